@@ -1,0 +1,1 @@
+"""Sparse nonlinear modelling by orthogonal forward regression."""

@@ -1,0 +1,1 @@
+"""The `ofr-explore` command."""

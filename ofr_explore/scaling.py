@@ -1,0 +1,49 @@
+"""Standardising data, and carrying a model back to the data's own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .checks import Array
+from .model import Model
+
+
+def spread(values: Array) -> Array:
+    """The standard deviation of each column, or 1 where it is constant but for rounding."""
+    std = (values - values[0]).std(axis=0)
+    return np.where(std > 4 * np.finfo(float).eps * np.abs(values).max(axis=0), std, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The shifts and scales of the inputs, shape (d,), and of the target."""
+
+    x_mean: Array
+    x_scale: Array
+    y_mean: float
+    y_scale: float
+
+    @classmethod
+    def of(cls, X: Array, y: Array, *, inputs: bool = True, target: bool = True) -> "Scaling":
+        """The scaling to zero mean and unit variance; what is switched off stays as it is."""
+        d = X.shape[1]
+        x_mean, x_scale = (X.mean(axis=0), spread(X)) if inputs else (np.zeros(d), np.ones(d))
+        y_mean, y_scale = (float(y.mean()), float(spread(y))) if target else (0.0, 1.0)
+        return cls(x_mean, x_scale, y_mean, y_scale)
+
+    def inputs(self, X: Array) -> Array:
+        return (X - self.x_mean) / self.x_scale
+
+    def target(self, y: Array) -> Array:
+        return (y - self.y_mean) / self.y_scale
+
+    def restore(self, model: Model) -> Model:
+        """A model fitted on scaled data, as the same function of the original units."""
+        slopes = self.y_scale * model.slopes / self.x_scale
+        return Model(
+            centres=self.x_mean + self.x_scale * model.centres,
+            widths=self.x_scale * model.widths,
+            weights=self.y_scale * model.weights,
+            intercept=self.y_mean + self.y_scale * model.intercept - float(slopes @ self.x_mean),
+            slopes=slopes,
+        )
