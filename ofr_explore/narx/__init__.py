@@ -1,0 +1,17 @@
+"""Dynamic models: nonlinear autoregression with exogenous inputs (NARX)."""
+
+from .estimator import NARX
+from .residuals import Correlation, residual_tests
+from .responses import StaticCharacteristic, StepResponse
+from .validation import Score, SimulationWarning, Validation
+
+__all__ = [
+    "NARX",
+    "Correlation",
+    "Score",
+    "SimulationWarning",
+    "StaticCharacteristic",
+    "StepResponse",
+    "Validation",
+    "residual_tests",
+]

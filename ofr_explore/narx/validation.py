@@ -1,0 +1,143 @@
+"""Judging a dynamic model on a record: scores, warnings and the result that holds them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..checks import LARGEST, Array, Indices
+from .residuals import Correlation
+from .responses import StaticCharacteristic, StepResponse
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# A signal has left its training range when it is this part of the range beyond either end, and an
+# output has diverged when it is this many ranges beyond.
+MARGIN = 0.05
+DIVERGED = 10
+
+
+class SimulationWarning(UserWarning):
+    """A simulation left the range of the training data, or diverged."""
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """The error of one kind of prediction. ``float(score)`` is the RMSE of a single output.
+
+    Attributes
+    ----------
+    kind : str
+        ``"free-run"``, ``"one-step"``, ``"5-step"`` and so on.
+    rmse, r2 : float, or array of shape (n_outputs,) for several outputs
+        The root mean square error in the output's units, and the part of the variance explained.
+    n : int
+        The number of samples scored.
+    """
+
+    kind: str
+    rmse: Any
+    r2: Any
+    n: int
+
+    @classmethod
+    def of(cls, measured: Array, predicted: Array, horizon: int | None) -> "Score":
+        """From two arrays of shape (N, n_outputs). A NaN prediction counts as an infinite error."""
+        if not len(measured):
+            raise ValueError("nothing to score: no sample has all the history that the model needs")
+        with np.errstate(all="ignore"):
+            mse = np.square(measured - predicted).mean(axis=0)
+            mse[np.isnan(mse)] = np.inf
+            rmse, r2 = np.sqrt(mse), 1 - mse / measured.var(axis=0)
+        kind = {None: "free-run", 1: "one-step"}.get(horizon, f"{horizon}-step")
+        if len(rmse) == 1:
+            return cls(kind, float(rmse[0]), float(r2[0]), len(measured))
+        return cls(kind, rmse, r2, len(measured))
+
+    def __float__(self) -> float:
+        return float(self.rmse)
+
+    def __repr__(self) -> str:
+        rmse = ", ".join(f"{value:.4g}" for value in np.atleast_1d(self.rmse))
+        return f"{self.kind} RMSE {rmse} on {self.n} samples"
+
+
+def range_warnings(
+    signals: Array, rows: Indices, ranges: Array, names: Sequence[str], n_outputs: int
+) -> list[str]:
+    """Say where simulated ``signals``, shape (N, n_signals), at samples ``rows``, go astray."""
+    messages = []
+    for s, (values, (low, high), name) in enumerate(zip(signals.T, ranges, names, strict=True)):
+        span = (high - low) or max(abs(high), 1.0)
+        beyond = np.maximum(low - values, values - high)
+        lost = ~(beyond <= min(DIVERGED * span, LARGEST))
+        outside = rows[~(beyond <= MARGIN * span)]
+        known = f"the training range, {low:.4g} to {high:.4g}"
+        if s < n_outputs and lost.any():
+            messages.append(
+                f"the simulation diverges: {name} leaves {known}, at sample {outside[0]}, and is "
+                f"over {DIVERGED} times that range away at sample {rows[lost][0]}"
+            )
+        elif outside.size:
+            messages.append(
+                f"{'the simulated output' if s < n_outputs else 'the input'} {name} is outside "
+                f"{known}, at {outside.size} sample(s) from {outside[0]} to {outside[-1]}; "
+                f"it reaches {values[beyond.argmax()]:.4g} at sample {rows[beyond.argmax()]}"
+            )
+    return messages
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Validation:
+    """A model held against a record. `figure` draws it, and so does a notebook.
+
+    Attributes
+    ----------
+    measured, simulated, linear, residuals : arrays of shape (T, n_outputs)
+        The record, the free runs of the model and of the linear reference, and the one-step errors.
+        A free run starts again from measured outputs after each gap, and is NaN while it does.
+        Several records follow each other, with a row of NaN between.
+    free_run, one_step, linear_free_run, linear_one_step : Score
+        All on the same samples. Whatever is linear is None for a model without a reference.
+    tests : a list of `Correlation` for each output
+    steps, statics : a `StepResponse` and a `StaticCharacteristic` for each input
+    warnings : list of str
+        Where the free run leaves the training range or diverges.
+    """
+
+    output_names: tuple[str, ...]
+    measured: Array
+    simulated: Array
+    linear: Array | None
+    residuals: Array
+    free_run: Score
+    one_step: Score
+    linear_free_run: Score | None
+    linear_one_step: Score | None
+    tests: list[list[Correlation]]
+    steps: list[StepResponse]
+    statics: list[StaticCharacteristic]
+    warnings: list[str]
+
+    def figure(self, output: int = 0, input: int = 0) -> "Figure":
+        """The free run, the residual tests and the responses, for one output and one input."""
+        from ..plots.validation import validation_figure
+
+        return validation_figure(self, output, input)
+
+    def _repr_png_(self) -> bytes:
+        from io import BytesIO
+
+        self.figure().savefig(image := BytesIO(), format="png")
+        return image.getvalue()
+
+    def __repr__(self) -> str:
+        lines = [f"model: {self.free_run}; {self.one_step}"]
+        if self.linear_free_run:
+            lines.append(f"linear ARX: {self.linear_free_run}; {self.linear_one_step}")
+        for name, tests in zip(self.output_names, self.tests, strict=True):
+            failed = "; ".join(test.name for test in tests if not test.passed)
+            lines.append(f"one-step residual tests that {name} fails: {failed or 'none'}")
+        return "\n".join(lines + [f"warning: {message}" for message in self.warnings])
