@@ -1,0 +1,36 @@
+"""Data to try the method on. ``load(name)`` and the function of that name give a `Dataset`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .dataset import Dataset, Record
+from .functions import franke, sinc
+from .measured import boston, concrete, gas_furnace, mcycle, sunspots, table
+
+LOADERS: dict[str, Callable[..., Dataset]] = {
+    loader.__name__: loader
+    for loader in (sinc, franke, gas_furnace, mcycle, boston, concrete, sunspots)
+}
+NAMES = tuple(LOADERS)
+
+__all__ = [
+    "NAMES",
+    "Dataset",
+    "Record",
+    "boston",
+    "concrete",
+    "franke",
+    "gas_furnace",
+    "load",
+    "mcycle",
+    "sinc",
+    "sunspots",
+    "table",
+]
+
+
+def load(name: str, **options: Any) -> Dataset:
+    """The data set of that name. ``options`` go to its function: ``n``, ``noise`` or ``seed``."""
+    if name not in LOADERS:
+        raise ValueError(f"there is no data set {name!r}; choose from {', '.join(NAMES)}")
+    return LOADERS[name](**options)
