@@ -1,0 +1,188 @@
+"""A model as one C99 file: no allocation, no globals that change, and only exp() from libm."""
+
+import json
+import re
+from string import Template
+
+import numpy as np
+
+from ..model import Model
+from .parts import Parts, literals
+
+HEAD = Template("""\
+/* A $kind model exported by ofr_explore, in the units of its data. C99; link with -lm.
+ * Include this file once, or compile it and include it elsewhere after defining
+ * ${P}_DECLARATIONS_ONLY. */
+$names
+
+#define ${P}_INPUTS $n_inputs
+#define ${P}_OUTPUTS $n_outputs
+""")
+
+STATIC_DECLARATIONS = Template("""\
+/* The output for the inputs x[0] to x[${P}_INPUTS - 1]. */
+double ${p}_predict(const double *x);
+""")
+
+STATIC = Template("""\
+double ${p}_predict(const double *x)
+{
+    return ${p}_output_0(x);
+}
+""")
+
+DYNAMIC_DECLARATIONS = Template("""\
+#define ${P}_HISTORY $history
+
+/* past[lag] holds the outputs, then the inputs, of lag samples before the latest step. */
+typedef struct {
+    double past[${P}_HISTORY + 1][${P}_OUTPUTS + ${P}_INPUTS];
+} ${p}_state;
+
+/* Arrays hold one sample after another, oldest first. Without inputs, u may be NULL. */
+
+/* Start from ${P}_HISTORY measured samples. */
+void ${p}_start(${p}_state *state, const double *u, const double *y);
+
+/* Take the inputs of the next sample, and write its outputs to y. Repeated, this is a free run. */
+void ${p}_step(${p}_state *state, const double *u, double *y);
+
+/* Replace the outputs of the latest step by measured ones: the next is a one-step prediction. */
+void ${p}_measure(${p}_state *state, const double *y);
+
+/* A free run of n samples. The first ${P}_HISTORY samples of y are given; the rest is written. */
+void ${p}_simulate(long n, const double *u, double *y);
+""")
+
+DYNAMIC = Template("""\
+/* Age the history by one sample, and enter the new inputs. */
+static void ${p}_advance(${p}_state *state, const double *u)
+{
+    for (int lag = ${P}_HISTORY; lag > 0; lag--)
+        for (int s = 0; s < ${P}_OUTPUTS + ${P}_INPUTS; s++)
+            state->past[lag][s] = state->past[lag - 1][s];
+    for (int i = 0; i < ${P}_INPUTS; i++)
+        state->past[0][${P}_OUTPUTS + i] = u[i];
+}
+
+void ${p}_measure(${p}_state *state, const double *y)
+{
+    for (int i = 0; i < ${P}_OUTPUTS; i++)
+        state->past[0][i] = y[i];
+}
+
+void ${p}_start(${p}_state *state, const double *u, const double *y)
+{
+    *state = (${p}_state){{{0}}};
+    for (int k = 0; k < ${P}_HISTORY; k++) {
+        ${p}_advance(state, u ? u + k * ${P}_INPUTS : u);
+        ${p}_measure(state, y + k * ${P}_OUTPUTS);
+    }
+}
+
+void ${p}_step(${p}_state *state, const double *u, double *y)
+{
+    ${p}_advance(state, u);
+    const double x[] = {
+$arguments
+    };
+$outputs
+    ${p}_measure(state, y);
+}
+
+void ${p}_simulate(long n, const double *u, double *y)
+{
+    ${p}_state state;
+    if (n < ${P}_HISTORY)
+        return;
+    ${p}_start(&state, u, y);
+    for (long k = ${P}_HISTORY; k < n; k++)
+        ${p}_step(&state, u ? u + k * ${P}_INPUTS : u, y + k * ${P}_OUTPUTS);
+}
+""")
+
+LINEAR = Template("""\
+    static const double slopes[$d] = {
+        $slopes
+    };
+    for (int j = 0; j < $d; j++)
+        f += slopes[j] * x[j];
+""")
+
+GAUSSIANS = Template("""\
+    static const double weights[$n] = {
+        $weights
+    };
+    static const double centres[$n][$d] = {
+$centres
+    };
+    static const double inverse_widths[$n][$d] = {
+$inverse_widths
+    };
+    for (int i = 0; i < $n; i++) {
+        double square = 0.0;
+        for (int j = 0; j < $d; j++) {
+            const double z = (x[j] - centres[i][j]) * inverse_widths[i][j];
+            square += z * z;
+        }
+        f += weights[i] * exp(-0.5 * square);
+    }
+""")
+
+
+def c_source(parts: Parts, prefix: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", prefix):
+        raise ValueError(f"prefix must be a C identifier, not {prefix!r}")
+    dynamic = parts.lags is not None
+    # Quoted and in ASCII, a name can neither end its comment nor join the next line to it.
+    names = [
+        f"// {array}[{j}] is {json.dumps(name)}"
+        for array, own in (("u" if dynamic else "x", parts.inputs), ("y", parts.outputs))
+        for j, name in enumerate(own)
+    ]
+    arguments = [f"        state->past[{lag}][{s}]," for s, lag in parts.lags or []]
+    fields = {
+        "p": prefix,
+        "P": prefix.upper(),
+        "kind": "dynamic (NARX)" if dynamic else "static",
+        "names": "\n".join(names),
+        "n_inputs": len(parts.inputs),
+        "n_outputs": len(parts.outputs),
+        "history": parts.history,
+        "arguments": "\n".join(arguments) or "        0.0",
+        "outputs": "\n".join(
+            f"    y[{i}] = {prefix}_output_{i}(x);" for i in range(len(parts.models))
+        ),
+    }
+    sections = [
+        HEAD.substitute(fields),
+        (DYNAMIC_DECLARATIONS if dynamic else STATIC_DECLARATIONS).substitute(fields),
+        f"#ifndef {prefix.upper()}_DECLARATIONS_ONLY\n#include <math.h>\n",
+        *(_function(model, f"{prefix}_output_{i}") for i, model in enumerate(parts.models)),
+        (DYNAMIC if dynamic else STATIC).substitute(fields),
+        "#endif\n",
+    ]
+    return "\n".join(sections)
+
+
+def _function(model: Model, name: str) -> str:
+    def rows(matrix: np.ndarray) -> str:
+        return "\n".join(f"        {{{literals(row, 9)}}}," for row in matrix)
+
+    d, body = len(model.slopes), ""
+    # C has no empty arrays, so a part that is absent is left out.
+    if model.slopes.any():
+        body += LINEAR.substitute(d=d, slopes=literals(model.slopes, 8))
+    if model.n_terms:
+        body += GAUSSIANS.substitute(
+            n=model.n_terms,
+            d=d,
+            weights=literals(model.weights, 8),
+            centres=rows(model.centres),
+            inverse_widths=rows(1 / model.widths),
+        )
+    body = body or "    (void)x;\n"
+    return (
+        f"static double {name}(const double *x)\n{{\n"
+        f"    double f = {float(model.intercept)!r};\n{body}    return f;\n}}\n"
+    )

@@ -1,0 +1,342 @@
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.io import savemat
+
+from ofr_explore.tables import limits, read_table
+
+NAN = np.nan
+VALUES = [[0.5, -2.25], [1.5, 1234.5], [-3.0, 4.0], [0.125, 7.5]]
+BODY = "0.5,-2.25\n1.5,1234.5\n-3,4\n0.125,7.5\n"
+CSV = "flow,level\n" + BODY
+EUROPEAN = CSV.replace(",", ";").replace(".", ",")
+
+
+def read(text, **options):
+    return read_table(text.encode() if isinstance(text, str) else text, "log.csv", **options)
+
+
+def same(table, values):
+    np.testing.assert_allclose(table.select_dtypes("float").to_numpy(), values, rtol=1e-14)
+
+
+SAVED_AS = {
+    "plain": CSV,
+    "windows": CSV.replace("\n", "\r\n"),
+    "old mac": CSV.replace("\n", "\r").rstrip(),
+    "doubled carriage returns": CSV.replace("\n", "\r\r\n"),
+    "double spaced": CSV.replace("\n", "\n\n"),
+    "tabs with one at the end": CSV.replace(",", "\t").replace("\n", "\t\n"),
+    "tabs that align": "flow\t\tlevel\n0.5\t\t-2.25\n1.5\t\t1234.5\n-3\t\t4\n0.125\t7.5\n",
+    "spaces": "  " + CSV.replace(",", "    ").replace("\n", "\n "),
+    "bars": CSV.replace(",", " | "),
+    "decimal commas": EUROPEAN,
+    "decimal commas and spaces": EUROPEAN.replace(";", " "),
+    "decimal commas and tabs": EUROPEAN.replace(";", "\t"),
+    "decimal commas in quotes": '"' + EUROPEAN.replace(";", '","').replace("\n", '"\n"')[:-1],
+    "thousands commas": CSV.replace("1234.5", '"1,234.5"'),
+    "thousands points": EUROPEAN.replace("1234,5", "1.234,5"),
+    "thousands spaces": EUROPEAN.replace("1234,5", "1\xa0234,5"),
+    "typeset minus": CSV.replace("-", "−"),
+    "fortran exponents": CSV.replace("1234.5", "1.2345D+003"),
+    "title": "Rig 3, second run\n\nRate,100\nOperator,none\n" + CSV,
+    "excel's hint": "sep=;\n" + EUROPEAN,
+    "comments": "# one, two, three\n" + CSV.replace("-3", "% valve opened, 3, 4, 5\n-3"),
+    "names in a comment": "# made by savetxt\n# " + CSV.replace(",", " "),
+    "units": "flow,level\nl/min,mm\n" + BODY,
+    "ruled": "flow level\n==== =====\n" + BODY.replace(",", " "),
+    "groups": "Tank,\n" + CSV,
+    "totals": CSV + "\nTotal,-0.875,1243.75\nEnd of export\n",
+    "empty rows and columns around": ",,,\n," + CSV.replace("\n", ",\n,") + ",,\n,,,\n",
+    "utf-8 with a mark": CSV.encode("utf-8-sig"),
+    "utf-16": CSV.encode("utf-16"),
+    "utf-16 without a mark": CSV.encode("utf-16-le"),
+    "gzip": gzip.compress(CSV.encode()),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_each_way_of_saving_gives_the_same_table(form):
+    table = read(SAVED_AS[form])
+    assert list(table) == ["flow", "level"]
+    same(table, VALUES)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "  "])
+def test_without_a_header_no_row_is_lost(separator):
+    table = read(BODY.replace(",", separator))
+    assert list(table) == ["column 1", "column 2"]
+    same(table, VALUES)
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("T °C,Weg µm", ["T °C", "Weg µm"]),
+        ("a,a", ["a", "a (2)"]),
+        (",a", ["column 1", "a"]),
+        ("m,g", ["m", "g"]),
+        ("x,1", ["x", "1"]),
+        ("#,a", ["#", "a"]),
+        ('"=1+1, <b>","$a ""b"""', ["=1+1, <b>", '$a "b"']),
+    ],
+)
+def test_names_survive_the_windows_encoding(header, names):
+    table = read(f"{header}\n{BODY}".encode("cp1252"))
+    assert list(table) == names
+    same(table, VALUES)
+
+
+def test_names_with_spaces_above_spaced_columns():
+    assert list(read("Flow (l/s) Level [m]\n" + BODY.replace(",", " "))) == [
+        "Flow (l/s)",
+        "Level [m]",
+    ]
+
+
+def test_other_encodings_on_request():
+    assert list(read(f"Расход,Уровень\n{BODY}".encode("cp1251"), encoding="cp1251"))[1] == "Уровень"
+
+
+def test_what_is_left_out_is_reported():
+    attrs = read("Rig 3\n" + CSV.replace("-3", "# pause\n-3") + "Total,1\n").attrs
+    assert {part["text"]: part["lines"] for part in attrs["left_out"]} == {
+        "Rig 3": "line 1",
+        "# pause": "line 5",
+        "Total,1": "line 8",
+    }
+    assert "4 rows × 2 columns" in attrs["summary"] and "line 8" in attrs["summary"]
+
+
+def test_gaps_stay_in_the_record():
+    table = read("a,b\n?,1\n2,\n\n3,4\na,b\n5,#N/A\n#DIV/0!,6\n")
+    same(table, [[NAN, 1], [2, NAN], [NAN, NAN], [3, 4], [NAN, NAN], [5, NAN], [NAN, 6]])
+    assert table.attrs["gaps"] == 2 and table.attrs["missing"] == {"a": 2, "b": 2}
+
+
+def test_text_columns_beside_spaced_numbers():
+    table = read('1.0   8   ?\t"ford, 2 doors"\n2.5   4  3.\t"vw"\n3.5   6  4.\t"a b"\n')
+    same(table, [[1, 8, NAN], [2.5, 4, 3], [3.5, 6, 4]])
+    assert table["column 4"].tolist() == ["ford, 2 doors", "vw", "a b"]
+
+
+def test_labels_are_not_comments_or_totals():
+    assert len(read("pump,x\nmax,1\n#5,2\nmin,3\nmax,4\n")) == 4
+
+
+def test_a_setting_in_the_first_row_is_a_constant():
+    table = read('"u","y","Ts",\n1,2,4,\n' + "3,4,,\n" * 11)
+    assert table.shape == (12, 2) and table.attrs["constants"] == {"Ts": 4}
+
+
+def test_a_counter_and_trailing_separators_shift_nothing():
+    same(read("0,1.5,,,,\n1,2.5,,,,\n2,4.5,,,,\n"), [[0, 1.5], [1, 2.5], [2, 4.5]])
+    assert read("a,b,\n1,2,\n3,4,odd\n5,6,\n7,8,\n")["column 3"].notna().sum() == 1
+    with pytest.raises(ValueError, match="line 3 has 3 cells"):
+        read("a,b,\n1,2,\n3,4,5,\n5,6,\n7,8,\n")
+
+
+def test_one_column():
+    same(read("level\n1,5\n2,25\n3,5\n"), [[1.5], [2.25], [3.5]])
+    same(read("Run 3 of 4\n1.5\n\n2.5\n3\n"), [[1.5], [NAN], [2.5], [3]])
+    same(read("a,b\n1,5\n2,25\n"), [[1, 5], [2, 25]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CSV.replace("1234.5", "12x4"), r"line 3, column 'level': '12x4' is not a number"),
+        (CSV.replace("0.5", "ERR"), r"line 2, column 'flow': 'ERR'"),
+        (BODY.replace("0.5", "ERR"), r"line 1, column 'column 1': 'ERR'"),
+        (CSV.replace("7.5", "inf"), r"line 5.*'inf'"),
+        ('a,b,note\n1,2,"two\nlines"\n3,4,x\n5,oops,y\n', r"line 5, column 'b'"),
+        (CSV.replace("1234.5", "1234,5"), r"line 3 has 3 cells.*decimal"),
+        (CSV.replace("1234.5", "1,2,3,4"), r"line 3 has 5 cells"),
+        (CSV.replace(".", ","), r"line 2 has 4 cells"),
+        ("1 2 3\n4 5\n6 7 8\n9 1 2\n", r"line 2 has 2 cells"),
+        (EUROPEAN.replace("1,5", "1.5"), r"line 3.*'1.5' does not fit"),
+        ("a\tb\n1,234\t5\n2,345\t6\n", r"line 2.*decimal mark or a thousands mark"),
+        ("a;b\n998;5\n1.002;6\n", r"line 3.*decimal mark or a thousands mark"),
+        ("a\tb\n1.5\t5\n1,250\t6\n2.5\t7\n", r"line 3.*decimal mark or a thousands mark"),
+        ("1,5\n2,25\n", r"two columns, or one"),
+        ('a,b\n1,"x\n2,y\n3,z\n', r"line 2 opens a quote"),
+        ('a,b\n1,"x\n2,y\n3,z"\n4,w\n', r"line 2 opens a quote"),
+        ("", "empty"),
+        ("a,b\n", "no rows of numbers"),
+        (b"PK\x03\x04 and no more", "not a readable workbook"),
+        (b"MATLAB 5.0 and no more", "not a readable MATLAB file"),
+        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\x02IM", "-v7"),
+        (gzip.compress(CSV.encode())[:20], "not a readable gzip"),
+    ],
+)
+def test_doubt_is_an_error_that_names_the_place(text, message):
+    with pytest.raises(ValueError, match=f"^log.csv: .*{message}"):
+        read(text)
+
+
+def test_options_settle_doubt():
+    same(read("a\tb\n1,234\t5\n2,345\t6\n", decimal=","), [[1.234, 5], [2.345, 6]])
+    same(read("a\tb\n1,234\t5\n2,345\t6\n", decimal="."), [[1234, 5], [2345, 6]])
+    same(read("a;b\n998;5\n1.002;6\n", decimal=","), [[998, 5], [1002, 6]])
+    same(read("1,5\n2,25\n", decimal=","), [[1.5], [2.25]])
+    same(read("1,5\n2,25\n", decimal="."), [[1, 5], [2, 25]])
+    same(read("a,b\nERR,1\n2,-999.0\n3,4\n", missing=["ERR", -999]), [[NAN, 1], [2, NAN], [3, 4]])
+    table = read("9,9\n10,20\n" + BODY, skip=1, header=True)
+    assert list(table) == ["10", "20"] and "line 1" in table.attrs["summary"]
+    same(table, VALUES)
+
+
+def test_trouble_deep_in_a_long_file():
+    lines = ["a;b", *(f"{k};{k % 7}" for k in range(300_000))]
+    assert read("\n".join([*lines, "5;1,5"]))["b"].iloc[-2:].tolist() == [0, 1.5]
+    with pytest.raises(ValueError, match="line 300002, column 'b'"):
+        read("\n".join([*lines, "5;oops", "6;1"]))
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2024-03-01 23:59:{:02}",
+        "2024-03-01T23:59:{:02}.250+01:00",
+        "01.03.2024 23:59:{:02}",
+        "3/31/2024 11:59:{:02} PM",
+        "31 Mar 2024 23:59:{:02}",
+        "2024/03/01,23:59:{:02}",
+        "23:59:{:02}",
+        "{}",
+    ],
+)
+def test_uneven_sampling_is_reported(stamp):
+    header = "date,time,y\n" if "," in stamp else "time,y\n"
+    table = read(header + "".join(f"{stamp.format(s)},1.5\n" for s in (0, 2, 4, 6, 12, 14, 16)))
+    assert (table.attrs["sample_time"], table.attrs["uneven"]) == (2, 1)
+    assert "Uneven sampling" in table.attrs["summary"] and "line 6" in table.attrs["summary"]
+
+
+def test_midnight_and_swappable_dates_are_even():
+    assert read("t,y\n23:59:58,1\n23:59:59,2\n00:00:00,3\n00:00:01,4\n").attrs["uneven"] == 0
+    for form in ("0{}/02/2024", "02/0{}/2024"):
+        table = read("day,y\n" + "".join(f"{form.format(day)},1\n" for day in range(1, 6)))
+        assert table["day"].iloc[-1] == pd.Timestamp("2024-02-05")
+        assert "day and month" in table.attrs["summary"]
+
+
+def workbook(**sheets):
+    """The least that makes an .xlsx file."""
+
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+        return "<c/>" if value is None else f"<c><v>{value}</v></c>"
+
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationship Id="{}" Type="' + office + '/{}" Target="{}"/>'
+    parts = {
+        "_rels/.rels": "<Relationships>{}</Relationships>".format(
+            link.format("book", "officeDocument", "xl/workbook.xml")
+        ),
+        "xl/workbook.xml": f'<workbook xmlns:r="{office}"><sheets>'
+        + "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+        + "</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": "<Relationships>{}</Relationships>".format(
+            "".join(link.format(name, "worksheet", f"worksheets/{name}.xml") for name in sheets)
+        ),
+    }
+    for name, rows in sheets.items():
+        xml = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        parts[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{xml}</sheetData></worksheet>"
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for path, xml in parts.items():
+            archive.writestr(path, xml)
+    return file.getvalue()
+
+
+def test_workbook():
+    rows = [["Rig 3"], [], [None, "flow", "level"], *([None, *row] for row in VALUES)]
+    data = workbook(
+        About=[["Read me"]], Run=rows, Bad=[["a"], [1], ["x"], [2]], Text=[["1,5"], [1.234]]
+    )
+    table = read_table(data, "rig.xlsx")
+    assert list(table) == ["flow", "level"] and table.attrs["sheet"] == "Run"
+    assert "'Bad'" in table.attrs["summary"]
+    same(table, VALUES)
+    with pytest.raises(ValueError, match="line 3, column 'a'"):
+        read_table(data, sheet=3)
+    with pytest.raises(ValueError, match=r"line 2.*decimal mark"):
+        read_table(data, sheet="Text")
+    with pytest.raises(ValueError, match="the sheets are 'About'"):
+        read_table(data, sheet="Other")
+
+
+@pytest.mark.parametrize("version", ["4", "5"])
+def test_matlab(tmp_path, version):
+    u, wide = np.arange(20.0) ** 2, np.arange(40.0).reshape(2, 20) ** 3
+    savemat(tmp_path / "RIG.MAT", {"u": u, "Y": wide, "Ts": 4, "b": [1, 2, 3]}, format=version)
+    table = read_table(tmp_path / "RIG.MAT")
+    assert list(table) == ["u", "Y_1", "Y_2"] and table.attrs["constants"] == {"Ts": 4}
+    assert "b (3)" in table.attrs["summary"]
+    same(table, np.column_stack([u, wide.T]))
+
+
+def test_limits(tmp_path):
+    with open(tmp_path / "big.csv", "wb") as file:
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    with pytest.raises(ValueError, match="limit of 500 MB"):
+        read_table(tmp_path / "big.csv")
+    with pytest.raises(ValueError, match="limit of 2,000 columns"):
+        read(("1.5," * 2001 + "\n") * 3)
+    with pytest.raises(ValueError, match="limit of 10,000,000 rows"):
+        read("1\n" * 10_001_000)
+
+
+cell_values = st.one_of(st.integers(-2000, 2000), st.floats(-1e9, 1e9).map(lambda x: round(x, 3)))
+
+
+@settings(max_examples=250, derandomize=True, deadline=None)
+@given(
+    rows=st.integers(1, 4).flatmap(
+        lambda n: st.lists(st.lists(cell_values, min_size=n, max_size=n), min_size=2, max_size=8)
+    ),
+    marks=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", " .", " ,"]),
+    above=st.sampled_from(["", "Bench log\n\n", "# rate 10, gain 2\n"]),
+    named=st.booleans(),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-16", "cp1252"]),
+)
+def test_a_table_is_read_rightly_or_called_ambiguous(rows, marks, above, named, end, encoding):
+    separator, decimal = marks
+    lines = [separator.join(["débit", "level", "u", "y"][: len(rows[0])])] * named
+    lines += [separator.join(str(x).replace(".", decimal) for x in row) for row in rows]
+    try:
+        table = read((above + "\n".join(lines)).replace("\n", end).encode(encoding))
+    except ValueError as error:
+        assert "set decimal" in str(error)
+    else:
+        same(table, rows)
+
+
+PIECES = [*',;\t "#%\n\n\n\0|', "1", "2.5", "3,5", "-", "e", "a", "é", "?", "10:00", "2024-01-31"]
+
+
+@settings(max_examples=600, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(list(SAVED_AS.values())),
+    st.lists(st.tuples(st.integers(0, 70), st.integers(0, 9), st.sampled_from(PIECES)), max_size=8),
+)
+def test_a_damaged_file_gives_a_table_or_a_message(file, edits):
+    data = file.encode() if isinstance(file, str) else file
+    for at, cut, piece in edits:
+        data = data[:at] + piece.encode() + data[at + cut :]
+    try:
+        table = read(data)
+    except ValueError as error:
+        assert str(error).startswith("log.csv: ") and "\n" not in str(error)
+    else:
+        assert len(table) and table.columns.is_unique
