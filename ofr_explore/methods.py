@@ -38,7 +38,7 @@ def method_steps(
     ----------
     method : {"nested", "loo", "lrols", "ols"}
         ``nested`` is `steps`. ``loo`` (Chen and Hong 2003) keeps τ₀ and λ₀ for every term.
-        ``lrols`` repeats ``loo``, re-estimating each λ from 1e-5. ``ols`` selects by training error.
+        ``lrols`` repeats ``loo``, re-estimating each λ from 1e-5. ``ols`` goes by training error.
     X, y, tau0, candidates, memory, **options
         As for `steps`, and two more:
     passes : int
@@ -71,7 +71,8 @@ def select_columns(columns: ArrayLike, y: ArrayLike, method: str = "nested", **o
     table, y = as_data(columns, y)
     scale = np.sqrt(np.mean(table**2, axis=0))
     pool = Columns(table, np.arange(table.shape[1]), np.where(scale > 0, scale, 1))
-    return run(method, pool, y, **options | {"it1": 0})
+    options["it1"] = 0
+    return run(method, pool, y, **options)
 
 
 def run(
@@ -139,7 +140,8 @@ def best_width(method: str, X: ArrayLike, y: ArrayLike, **options: Any) -> tuple
     It tries `WIDTHS`, then keeps halving, down to 1/32, while that cuts the LOOMSE by a tenth.
     """
     X, y = as_data(X, y)
-    lowest, factor, best = np.inf, np.inf, []
+    best: list[Step] = []
+    lowest = factor = np.inf
     for trial in (*WIDTHS, 1 / 8, 1 / 16, 1 / 32):
         if trial not in WIDTHS and factor != 2 * trial:
             break

@@ -47,6 +47,12 @@ class Model:
         for array in (self.centres, self.widths, self.weights, self.slopes):
             array.setflags(write=False)
 
+    @classmethod
+    def linear(cls, slopes: Array, intercept: float = 0.0) -> "Model":
+        """A model without Gaussians."""
+        none = np.zeros((0, len(slopes)))
+        return cls(none, none, np.zeros(0), intercept, slopes)
+
     @property
     def n_terms(self) -> int:
         return len(self.weights)

@@ -89,8 +89,7 @@ class Columns:
         """A model with slopes alone: it predicts from a table of all the columns."""
         slopes = np.zeros(self.X.shape[1])
         slopes[indices] = theta / self.scale[indices]
-        none = np.zeros((0, len(slopes)))
-        return Model(none, none, np.zeros(0), 0.0, slopes)
+        return Model.linear(slopes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,8 @@ SHAPES = {
     "boston": (456, 13, 50),
     "concrete": (824, 8, 206),
     "sunspots": (218, 3, 88),
+    "simulated_engine": (208, 3, 200),
+    "simulated_liquid_level": (496, 7, 500),
 }
 
 
@@ -21,7 +23,7 @@ def test_each_set_is_described_and_its_settings_give_a_useful_model(name):
     assert (*data.X.shape, len(data.y_test)) == SHAPES[name]
     assert len(data.inputs) == data.X.shape[1]
     assert data.split
-    assert data.credit.startswith("Simulated" if data.truth else "Measured")
+    assert data.credit.startswith("Simulated" if "simulated" in data.title.lower() else "Measured")
     *_, last = ofr.steps(data.X, data.y, **data.settings)
     assert np.mean((last.model.predict(data.X_test) - data.y_test) ** 2) < 0.4 * data.y_test.var()
 

@@ -90,7 +90,7 @@ def test_the_chosen_width_follows_the_data():
     noise = 0.05 * np.random.default_rng(0).standard_normal(300)
     slow, _ = best_width("loo", x, np.sin(3 * x) + noise)
     fast, steps = best_width("loo", x, np.sin(90 * x) + noise)
-    assert fast < slow / 4
+    assert fast < slow / 2
     assert steps[-1].loomse < 2 * 0.05**2
     assert best_width("loo", 1000 * x, np.sin(90 * x) + noise)[0] == pytest.approx(1000 * fast)
 

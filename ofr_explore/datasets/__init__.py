@@ -6,10 +6,22 @@ from typing import Any
 from .dataset import Dataset, Record
 from .functions import franke, sinc
 from .measured import boston, concrete, gas_furnace, mcycle, sunspots, table
+from .plants import simulated_engine, simulated_liquid_level
+from .user import own
 
 LOADERS: dict[str, Callable[..., Dataset]] = {
     loader.__name__: loader
-    for loader in (sinc, franke, gas_furnace, mcycle, boston, concrete, sunspots)
+    for loader in (
+        sinc,
+        franke,
+        gas_furnace,
+        mcycle,
+        boston,
+        concrete,
+        sunspots,
+        simulated_engine,
+        simulated_liquid_level,
+    )
 }
 NAMES = tuple(LOADERS)
 
@@ -23,6 +35,9 @@ __all__ = [
     "gas_furnace",
     "load",
     "mcycle",
+    "own",
+    "simulated_engine",
+    "simulated_liquid_level",
     "sinc",
     "sunspots",
     "table",

@@ -1,7 +1,8 @@
 """What every data set carries."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,21 @@ class Dataset:
     settings: Mapping[str, Any] = field(default_factory=dict)
     truth: Callable[[Array], Array] | None = field(default=None, repr=False)
     record: Record | None = field(default=None, repr=False)
+
+    def spoiled(self, offset: float = 0.0, outlier: float = 0.0) -> "Dataset":
+        """The same data with a fault put in, to see what it does to a method.
+
+        ``offset`` is added to every target. ``outlier`` raises one training target, a quarter of
+        the way along the first input, by that many standard deviations of y.
+        """
+        y, truth = self.y + offset, self.truth
+        y[np.argsort(self.X[:, 0], kind="stable")[len(y) // 4]] += outlier * self.y.std()
+        shifted = truth and partial(shift, truth, offset)
+        return replace(self, y=y, y_test=self.y_test + offset, truth=shifted)
+
+
+def shift(f: Callable[[Array], Array], offset: float, X: Array) -> Array:
+    return f(X) + offset
 
 
 def random_split(size: int, n_train: int, seed: int) -> tuple[Indices, Indices]:

@@ -24,7 +24,7 @@ def gas_furnace() -> Dataset:
     columns = table("gas_furnace")
     signals = np.column_stack([columns["co2"], columns["gas_rate"]])
     k = np.arange(len(signals))
-    record = Record(signals, [(1, 2, 3)] * 2, 9.0 * k, "time (s)", k[3::2], k[4::2])
+    record = Record(signals, [(1, 2, 3)] * 2, 9 * k.astype(float), "time (s)", k[3::2], k[4::2])
     return Dataset(
         *record.arrays(),
         title="Gas furnace",

@@ -1,0 +1,52 @@
+"""`ofr-explore`: serve the dashboard."""
+
+import argparse
+import os
+from pathlib import Path
+
+LOOPBACK = "127.0.0.1"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # Without defaults, options given before a command are not overwritten by the command's.
+    parser.add_argument(
+        "--port",
+        type=port,
+        metavar="N",
+        default=argparse.SUPPRESS,
+        help="the port to use, or a free one near it",
+    )
+    parser.add_argument(
+        "--no-browser",
+        action="store_true",
+        default=argparse.SUPPRESS,
+        help="only print the address",
+    )
+
+
+def port(text: str) -> int:
+    if not 0 < int(text) < 65536:
+        raise ValueError(text)
+    return int(text)
+
+
+def notebooks() -> Path:
+    """The folder of notebooks: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from .servers import DashboardServer, voila_config
+
+    # Every visitor has a kernel, and their matrices are too small to gain from threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # One page for each kernel, so no other needs to hear of a slider's move.
+    os.environ["JUPYTER_WIDGETS_ECHO"] = "0"
+    server = DashboardServer(
+        config=voila_config(getattr(args, "port", 8866), not hasattr(args, "no_browser"))
+    )
+    server.initialize([str(notebooks() / "dashboard.ipynb")])
+    server.start()

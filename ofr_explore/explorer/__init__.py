@@ -1,0 +1,1 @@
+"""The explorer without its widgets: settings, cached runs and the cursor."""

@@ -1,0 +1,102 @@
+"""Axis limits that hold still during a drag: they hold all the data, but snap to round values."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+COARSE = (1, 2, 5)
+FINE = (1, 1.5, 2, 3, 4, 5, 7)
+
+
+class Span(NamedTuple):
+    """The limits of an axis, and about how many ticks it wants; or ``names`` for 0, 1, 2, …"""
+
+    low: float
+    high: float
+    log: bool = False
+    ticks: int = 4
+    whole: bool = False
+    names: tuple[str, ...] = ()
+
+
+def extent(*values: ArrayLike) -> tuple[float, float]:
+    """The lowest and the highest finite value."""
+    joined = np.concatenate([np.ravel(part) for part in values])
+    finite = joined[np.isfinite(joined)]
+    return (float(finite.min()), float(finite.max())) if len(finite) else (1.0, 1.0)
+
+
+def padded(*values: ArrayLike, margin: float = 0.03, ticks: int = 6) -> Span:
+    """For what does not move: the extent and a margin."""
+    low, high = extent(*values)
+    pad = margin * (high - low if high - low > 1e-12 * abs(high) else abs(high) or 1)
+    return Span(low - pad, high + pad, ticks=ticks)
+
+
+def widened(span: Span, *values: ArrayLike) -> Span:
+    """``span``, grown by a quarter, a half, … of its length if the values leave it."""
+    low, high = extent(span[:2], *values)
+    quarter = (span.high - span.low) / 4
+
+    def growth(excess: float) -> float:
+        return quarter * 2 ** max(0, math.ceil(math.log2(excess / quarter))) if excess > 0 else 0
+
+    return span._replace(
+        low=span.low - growth(span.low - low), high=span.high + growth(high - span.high)
+    )
+
+
+def snapped(*values: ArrayLike) -> Span:
+    """Linear limits at multiples of a round number."""
+    low, high = extent(*values)
+    unit = round_up(max(high - low, 1e-3 * abs(high), 1e-200) / 4)
+    low, high = math.floor(low / unit) * unit, math.ceil(high / unit) * unit
+    return Span(low - unit / 5, high + unit / 5, ticks=3)
+
+
+def snapped_log(*values: ArrayLike) -> Span:
+    """Logarithmic limits at round numbers. Values of 0 are left out."""
+    low, high = extent(*(np.where(np.greater(part, 0), part, np.nan) for part in values))
+    margin = 1.02 * (high / low) ** 0.03
+    power = 10.0 ** math.floor(math.log10(low / margin))
+    floor = max(step * power for step in FINE if step == 1 or step * power <= low / margin)
+    return Span(floor, round_up(margin * high, FINE), log=True)
+
+
+def counting(count: int) -> Span:
+    """An axis of steps 1 to ``count``."""
+    end = round_up(max(count, 15), FINE)
+    return Span(1 - end / 30, end * 1.02, ticks=6, whole=True)
+
+
+def round_up(value: float, steps: tuple[float, ...] = COARSE) -> float:
+    """The next of ``steps`` times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-9))
+
+
+@lru_cache(maxsize=512)
+def ticks(span: Span) -> tuple[float, ...]:
+    if span.names:
+        return tuple(range(len(span.names)))
+    if not span.log:
+        locator = MaxNLocator(span.ticks + 1, steps=[1, 2, 5, 10], integer=span.whole)
+        places = list(locator.tick_values(span.low, span.high))
+    else:
+        first, last = math.floor(math.log10(span.low)), math.ceil(math.log10(span.high))
+        ratio = span.high / span.low
+        steps = FINE if ratio < 6 else COARSE if ratio < 101 else (1,)
+        stride = max(1, math.ceil((last - first) / 5))
+        places = [step * 10.0**power for power in range(first, last + 1, stride) for step in steps]
+    slack = 1e-9 * (span.low if span.log else span.high - span.low)
+    return tuple(place for place in places if span.low - slack <= place <= span.high + slack)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number for people: 0.043, 1200 or 1e-8."""
+    text = f"{float(f'{value:.{digits}g}') + 0:.{max(digits, 5)}g}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")

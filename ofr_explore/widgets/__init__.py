@@ -1,0 +1,1 @@
+"""Widgets bind controls to the explorer's state. They hold no arithmetic."""
