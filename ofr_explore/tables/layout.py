@@ -139,7 +139,7 @@ class Head:
         for i in reversed(range(start)):
             if self.words[i] and not (self.values[i] and len(self.rows[i]) >= self.width):
                 break
-            if self.rows[i]:
+            if any(cell.strip("-") for cell in self.rows[i]):  # dashes alone are a rule, or units
                 start = i
         return start
 

@@ -1,0 +1,102 @@
+"""Fit a model to a file of measurements, and report how it fares on held-out data."""
+
+import argparse
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from .files import add_file_arguments, check_targets, read
+
+FIGURES = (".png", ".pdf", ".svg")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    columns: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COL"}
+    add(
+        "--output",
+        "-y",
+        required=True,
+        help="the column to model: a name, or a number from 1",
+        **columns,
+    )
+    add("--input", "-u", help="its inputs (default: the other numeric columns)", **columns)
+    add("--dynamic", action="store_true", help="the rows are a record in time: fit a NARX model")
+    add("--no-input", action="store_true", help="a time series: a dynamic model without inputs")
+    add(
+        "--y-lags", type=lags, metavar="LAGS", help="3 for lags 1 to 3, or a list: 1,2,12 or 1-3,12"
+    )
+    add("--u-lags", type=lags, metavar="LAGS", help="the same for the inputs (default: chosen)")
+    add("--method", choices=["auto", "nested", "loo", "lrols", "ols"], help="default: auto")
+    add("--max-terms", type=int, metavar="N", help="the most Gaussians")
+    add(
+        "--test", type=float, metavar="PART", default=0.25, help="the part held out (default: 0.25)"
+    )
+    add("--seed", type=int, default=0, help="for the rows that a static fit holds out")
+    add("--save", metavar="MODEL", help="write the model as JSON")
+    add("--figure", metavar="FILE", help="write the validation figure: .png, .pdf or .svg")
+    add(
+        "--export",
+        metavar="FILE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="write the model as C (.c), NumPy (.py) or LaTeX (.tex)",
+    )
+    add("--json", action="store_true", help="print the report as JSON")
+    add_file_arguments(parser)
+
+
+def lags(text: str) -> int | list[int]:
+    if text.isdecimal():
+        return int(text)
+    parts = [re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part) for part in text.split(",") if part]
+    spans = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
+    if not spans or len(spans) < len(parts) or not all(spans):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a count or a list such as 0-2,5")
+    return [lag for span in spans for lag in span]
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..export import FORMATS
+    from ..identify import identify
+    from ..storage import write_atomically
+
+    for path, known in [(args.figure, FIGURES), *((path, FORMATS) for path in args.export)]:
+        if path and Path(path).suffix.lower() not in known:
+            raise ValueError(f"{path} must end in one of {', '.join(known)}")
+    written = [args.save, args.figure, *args.export]
+    check_targets(written, [args.file])
+    if args.no_input and args.input:
+        raise ValueError("--no-input and --input exclude each other")
+    names = ("method", "max_terms", "y_lags", "u_lags")
+    settings = {name: value for name in names if (value := getattr(args, name)) is not None}
+
+    table = read(args)
+    if not args.json:
+        print(table.attrs["summary"], end="\n\n", flush=True)
+    result = identify(
+        table,
+        args.output,
+        [] if args.no_input else args.input,
+        dynamic=args.dynamic or args.no_input or "y_lags" in settings or "u_lags" in settings,
+        test=args.test,
+        seed=args.seed,
+        **settings,
+    )
+
+    if args.save:
+        result.model.save(args.save)
+    for path in args.export:
+        write_atomically(path, FORMATS[Path(path).suffix.lower()](result.model))
+    if args.figure:
+        result.figure().savefig(args.figure, dpi=150)
+    if args.json:
+        print(json.dumps(result.as_dict() | {"file": table.attrs}, indent=2, default=str))
+        return
+    print(result)
+    if table.attrs["time_column"] and not result.problem.dynamic:
+        print("The rows look like a record in time. If the past matters, add --dynamic.")
+    if any(written):
+        print(f"\nWrote {', '.join(filter(None, written))}.")
