@@ -1,6 +1,6 @@
 """The papers' other methods. Each is the loop of `engine.py` with some of its moves left out."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -134,10 +134,17 @@ def data_scale(X: Array) -> float:
     return float(np.sqrt(X.var(axis=0).sum())) or 1.0
 
 
-def best_width(method: str, X: ArrayLike, y: ArrayLike, **options: Any) -> tuple[float, list[Step]]:
+def best_width(
+    method: str,
+    X: ArrayLike,
+    y: ArrayLike,
+    watch: Callable[[Run], list[Step]] = list,
+    **options: Any,
+) -> tuple[float, list[Step]]:
     """The τ₀ whose model has the lowest LOOMSE, and that model's steps.
 
     It tries `WIDTHS`, then keeps halving, down to 1/32, while that cuts the LOOMSE by a tenth.
+    ``watch`` collects the steps of each run, and may show progress.
     """
     X, y = as_data(X, y)
     best: list[Step] = []
@@ -145,7 +152,7 @@ def best_width(method: str, X: ArrayLike, y: ArrayLike, **options: Any) -> tuple
     for trial in (*WIDTHS, 1 / 8, 1 / 16, 1 / 32):
         if trial not in WIDTHS and factor != 2 * trial:
             break
-        steps = list(method_steps(method, X, y, trial * data_scale(X), **options))
+        steps = watch(method_steps(method, X, y, trial * data_scale(X), **options))
         J = [step.loomse for step in steps if step.accepted][-1]
         if not best or lowest * (1 if trial in WIDTHS else 0.9) > J:
             lowest, factor, best = J, trial, steps

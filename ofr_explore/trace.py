@@ -84,24 +84,25 @@ class Trace:
 
     def before(self, n: int) -> float:
         """The LOOMSE that step n had to beat."""
-        return self.loomse[n - 2] if n > 1 else self.unit * self.steps[0].inside.before.J
+        if n > 1:
+            return self.loomse[n - 2]
+        y = self.scaling.target(self.data.y)
+        return self.unit * float(y.var() if self.method == "auto" else np.mean(y**2))
 
     def scores(self, n: int) -> tuple[Indices, Array]:
         """The candidates of step n, and their scores in the data's own units."""
         rows, scores = self.steps[n - 1].scores()
         return rows, self.unit * scores
 
-    def interval(self, n: int, X: Array) -> tuple[Array, Array] | None:
-        """The 95% prediction interval after n steps, for a method whose steps have one."""
-        interval = getattr(self.steps[n - 1], "interval", None) if n else None
-        if interval is None:
+    def band(self, n: int, X: Array) -> Array | None:
+        """The 95% prediction interval after n steps, shape (2, len(X)), if the step has one."""
+        if not (n and self.done and (band := getattr(self.steps[n - 1], "band", None))):
             return None
-        low, high = interval.bounds(self.scaling.inputs(X), 0.95)
-        mean, scale = self.scaling.y_mean, self.scaling.y_scale
-        return mean + scale * low, mean + scale * high
+        bounds = np.array(band(self.scaling.inputs(X), 0.95))
+        return self.scaling.y_mean + self.scaling.y_scale * bounds
 
     def relevance(self, n: int) -> Array:
-        """How much each input matters after n steps of ``auto``."""
+        """Each input's share in what the model of n steps of ``auto`` does."""
         none = np.zeros(self.data.X.shape[1])
         return getattr(self.steps[n - 1], "relevance", none) if n else none
 

@@ -62,10 +62,10 @@ def ofr_explore(*arguments, port=None):
     return server([*COMMAND, *arguments, "--no-browser", "--port", str(port or free_port())])
 
 
-def voila(path):
+def voila(path, *more):
     """Plain Voila on a notebook or a folder of them."""
     options = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={free_port()}", "--template=ofr"]
-    return server([sys.executable, "-m", "voila", str(path), *options])
+    return server([sys.executable, "-m", "voila", str(path), *options, *more])
 
 
 def until(condition, seconds=PATIENCE):

@@ -54,6 +54,7 @@ def voila_config(port: int, browse: bool) -> Config:
     config.MappingKernelManager = Config(
         cull_idle_timeout=IDLE, cull_interval=IDLE // 4, cull_busy=True
     )
+    config.MappingKernelManager.transport_encryption = "auto"
     return config
 
 

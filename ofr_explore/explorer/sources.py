@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Mapping
 from functools import lru_cache
 from inspect import signature
+from typing import Any
 
 from ..datasets import Dataset
 from ..methods import best_width, data_scale, method_steps
@@ -92,11 +93,19 @@ class Sources:
             return (name == "simulate") == bool(data.record)
         return name not in DRAW or name in self.draw(setup.data)
 
+    def check(self, setup: Setup) -> None:
+        """Refuse settings that this data cannot have."""
+        data, _ = self.scaled(setup)
+        if data.record and (setup.offset or setup.outlier):
+            raise ValueError("a record takes no offset or outlier")
+        if setup.simulate and not data.record:
+            raise ValueError("only a record can be simulated")
+
     def trace(self, setup: Setup, overrun: int = OVERRUN) -> Trace:
         """The run of ``setup``, checked but not yet begun."""
         data, scaling = self.scaled(setup)
         X, y = scaling.inputs(data.X), scaling.target(data.y)
-        options = {"max_terms": MOST_TERMS, "overrun": overrun} | setup.options()
+        options: dict[str, Any] = {"max_terms": MOST_TERMS, "overrun": overrun} | setup.options()
         if setup.picks == ():
             run = Run(no_steps())
         elif setup.method == "auto":

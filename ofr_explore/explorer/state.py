@@ -69,7 +69,7 @@ class State:
         """Keep the run of ``setup`` as a ghost, or none."""
         if setup and setup.data != self.setup.data:
             raise ValueError("a pinned run must be on the same data set")
-        self._ghost, self.pinned = setup and self._trace(setup), setup
+        self._ghost, self.pinned = self._trace(setup) if setup else None, setup
 
     def go_to(self, step: int | None) -> None:
         """Put the cursor on a step. On the last one kept, it follows that step again."""
@@ -99,6 +99,7 @@ class State:
         return Scene(self.trace, n, self._ghost, self.setup.margin, self.setup.simulate)
 
     def _trace(self, setup: Setup) -> Trace:
+        self.sources.check(setup)
         return self._finished.get(run_of(setup)) or self.sources.trace(setup)
 
 

@@ -12,7 +12,7 @@ def score_line(scene: Scene) -> str:
     """The size and the errors of the model under the cursor."""
     trace, n = scene.trace, scene.n
     if not n:
-        return "no terms yet"
+        return "no terms yet" if trace.done else "fitting…"
     size = scene.step.model.n_terms
     parts = [f"{size} term{'s' * (size != 1)}", f"LOOMSE {number(trace.loomse[n - 1])}"]
     if not math.isnan(test := trace.test_mse[n - 1]):
@@ -23,9 +23,9 @@ def score_line(scene: Scene) -> str:
 def story(scene: Scene) -> str:
     trace, n = scene.trace, scene.n
     if not n:
-        if trace.method == "auto":
-            return "No Gaussian pays for itself here: the model is a constant or a straight line."
-        return "Click a data point to make it the next centre."
+        return "Click a data point to make it the next centre." if trace.done else ""
+    if not scene.step.n:
+        return "No Gaussian pays for itself here, so the model is the mean or a linear function."
     parts = [selection(trace, scene.step)]
     if trace.method == "nested":
         parts += [width(trace, scene.step), regularizer(trace, scene.step)]

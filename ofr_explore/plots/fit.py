@@ -1,5 +1,7 @@
 """The data and the model, in the form that suits the data, with the centres numbered in order."""
 
+from typing import Any
+
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.path import Path
@@ -47,8 +49,9 @@ def curve(sketch: Sketch, scene: Scene, model: Model) -> None:
         sketch.line(x, data.truth(x), style.INK, lw=1.1, ls="--", label="true function")
     if scene.ghost:
         sketch.line(x, ghost, style.MODEL, label="pinned", **GHOST)
-    if bounds := scene.trace.interval(scene.n, x[:, None]):
-        sketch.band(x, *np.clip(bounds, *ylim[:2]), style.MODEL, "95% interval")
+    if (band := scene.trace.band(scene.n, x[:, None])) is not None:
+        low, high = band.clip(*ylim[:2])
+        sketch.band(x, low, high, style.MODEL, "95% interval")
     sketch.line(x, f, style.MODEL, lw=2.2, label="model")
 
     # Weights can reach 1e4 and cancel, so each Gaussian is drawn at the same height.
@@ -68,36 +71,29 @@ def contours(sketch: Sketch, scene: Scene, model: Model) -> None:
     a, b = np.meshgrid(np.linspace(*xlim[:2], GRID), np.linspace(*ylim[:2], GRID))
     grid, levels = np.column_stack([a.ravel(), b.ravel()]), ticks(padded(data.y, margin=0))
 
-    def lines(values: Array) -> Array:
-        tracer = contour_generator(a, b, values.reshape(a.shape), line_type="ChunkCombinedNan")
-        parts = [line for ((line,),) in tracer.multi_lines(levels) if line is not None]
-        return np.vstack(
-            [np.vstack([part, (np.nan, np.nan)]) for part in parts] or [[np.nan] * 2]
-        ).T
+    def isolines(values: Array, color: str, **options: Any) -> None:
+        tracer: Any = contour_generator(a, b, values.reshape(a.shape), line_type="Separate")
+        gap = np.full((1, 2), np.nan)
+        parts = [np.vstack([part, gap]) for level in levels for part in tracer.lines(level)]
+        x, y = np.vstack([gap, *parts]).T
+        sketch.line(x, y, color, **options)
 
-    f = model.predict(grid)
-    tracer = contour_generator(a, b, f.reshape(a.shape), fill_type="ChunkCombinedCode")
+    f = model.predict(grid).reshape(a.shape)
+    tracer: Any = contour_generator(a, b, f, fill_type="ChunkCombinedCode")
     middle, reach = grid.mean(axis=0), np.ptp(grid, axis=0)
-    places: list[Array] = []
-    names: list[str] = []
-    for level in levels:  # translucent layers, so higher is darker on any background
+    places: dict[str, Array] = {}
+    for level in levels:  # translucent layers, so that higher is stronger on any background
         (vertices,), (codes,) = tracer.filled(level, np.inf)
         if vertices is not None:
-            sketch.area(Path(vertices, codes), style.MODEL, 0.13, "" if names else "model")
-            places.append(vertices[np.argmin(abs(vertices - middle) @ (1 / reach))])
-            names.append(number(level))
-    sketch.dots(*data.X.T, style.DATA, 3, alpha=0.6, label="data")
+            sketch.area(Path(vertices, codes), style.MODEL, 0.13, "" if places else "model")
+            central = vertices[np.argmin(abs(vertices - middle) @ (1 / reach))]
+            places[number(level)] = central.clip(middle - 0.47 * reach, middle + 0.42 * reach)
+    sketch.dots(data.X[:, 0], data.X[:, 1], style.DATA, 3, alpha=0.6, label="data")
     if data.truth:
-        sketch.line(*lines(data.truth(grid)), style.INK, lw=0.7, ls="--", label="true function")
+        isolines(data.truth(grid), style.INK, lw=0.7, ls="--", label="true function")
     if scene.ghost:
-        sketch.line(
-            *lines(scene.ghost.model().predict(grid)), style.MODEL, label="pinned", lw=1.5, ls=":"
-        )
-    sketch.labels(
-        np.clip(places or [middle], middle - 0.47 * reach, middle + 0.42 * reach)[: len(names)],
-        names,
-        style.MODEL,
-    )
+        isolines(scene.ghost.model().predict(grid), style.MODEL, lw=1.5, ls=":", label="pinned")
+    sketch.labels(list(places.values()), list(places), style.MODEL)
 
     angle = np.append(np.linspace(0, 2 * np.pi, 33), np.nan)
     xs = model.centres[:, :1] + model.widths[:, :1] * np.cos(angle)
@@ -130,8 +126,8 @@ def time_plot(sketch: Sketch, scene: Scene, model: Model, record: Record) -> Non
     sketch.dots(time[record.test], data.y_test, style.TEST, size, alpha=0.8, label="test")
     if scene.ghost:
         sketch.line(time, ghost, style.MODEL, label="pinned", **GHOST)
-    if not scene.simulate and (bounds := scene.trace.interval(scene.n, X)):
-        low, high = (along_time(bound.clip(*ylim[:2])) for bound in bounds)
+    if not scene.simulate and (band := scene.trace.band(scene.n, X)) is not None:
+        low, high = map(along_time, band.clip(*ylim[:2]))
         known = ~np.isnan(low)
         sketch.band(time[known], low[known], high[known], style.MODEL, "95% interval")
     sketch.line(time, f, style.MODEL, lw=1.2, label=f"model, {kind}")
@@ -150,8 +146,8 @@ def predicted_against_measured(sketch: Sketch, scene: Scene, model: Model) -> No
     sketch.line(xlim[:2], xlim[:2], style.INK, lw=1, ls="--", label="perfect")
     if scene.ghost:
         sketch.dots(data.y, ghost, style.MODEL, 6, label="pinned", **GHOST | {"alpha": 0.15})
-    if len(test) and (bounds := scene.trace.interval(scene.n, data.X_test)):
-        bars = np.column_stack([*np.clip(bounds, *ylim[:2]), test * np.nan]).ravel()
+    if len(test) and (band := scene.trace.band(scene.n, data.X_test)) is not None:
+        bars = np.column_stack([*band, test * np.nan]).ravel()
         sketch.line(data.y_test.repeat(3), bars, style.TEST, lw=1, alpha=0.4, label="95% interval")
     sketch.dots(data.y, train, style.DATA, dot_size(f), alpha=0.6, label="training")
     sketch.dots(data.y_test, test, style.TEST, dot_size(f), label="test")

@@ -21,7 +21,7 @@ def widths(sketch: Sketch, scene: Scene) -> None:
     if start:
         sketch.hline(trace.tau0, style.WIDTH, ls="--", label="τ₀")
     if reach < 1:
-        sketch.band(sketch.xlim[:2], *start, style.WIDTH, "search range")
+        sketch.band(sketch.xlim[:2], start[0], start[1], style.WIDTH, "search range")
     per_step(sketch, scene, taus, style.WIDTH)
 
 
@@ -34,7 +34,7 @@ def regularizers(sketch: Sketch, scene: Scene) -> None:
     sketch.frame("Regularizer of each term", "step", steps_axis(scene), "λ", ylim)
     if descends:
         sketch.hline(settings.lambda0, style.REGULARIZER, ls="--", label="λ₀")
-        sketch.band(sketch.xlim[:2], *reach, style.REGULARIZER, "within reach")
+        sketch.band(sketch.xlim[:2], reach[0], reach[1], style.REGULARIZER, "within reach")
     per_step(sketch, scene, lams, style.REGULARIZER)
 
 

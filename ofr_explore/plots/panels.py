@@ -13,7 +13,7 @@ from . import fit, history, inside
 from .scene import Scene
 from .sketch import Sketch
 
-PANELS: dict[str, Callable[[Sketch, Scene], None]] = {
+PANELS: dict[str, Callable[..., None]] = {
     "fit": fit.fit,
     "errors": history.errors,
     "widths": history.widths,
@@ -36,7 +36,7 @@ def applies(name: str, scene: Scene) -> bool:
     """Whether this panel has anything to show for this method and step."""
     if name == "relevance":
         return scene.trace.method == "auto"
-    if name in INSIDE and not scene.n:
+    if name in INSIDE and not (scene.n and scene.step.n):
         return False
     return scene.trace.method != "auto" or name not in ("regularizers", "line_search", "descent")
 

@@ -59,8 +59,10 @@ def snapped(*values: ArrayLike) -> Span:
 
 
 def snapped_log(*values: ArrayLike) -> Span:
-    """Logarithmic limits at round numbers. Values of 0 are left out."""
-    low, high = extent(*(np.where(np.greater(part, 0), part, np.nan) for part in values))
+    """Logarithmic limits at round numbers; linear ones if a value is 0."""
+    low, high = extent(*values)
+    if low < 1e-200:
+        return snapped(*values)
     margin = 1.02 * (high / low) ** 0.03
     power = 10.0 ** math.floor(math.log10(low / margin))
     floor = max(step * power for step in FINE if step == 1 or step * power <= low / margin)

@@ -38,7 +38,8 @@ class Labels(Artist):
             return
         gc = renderer.new_gc()
         gc.set_foreground(self.color)
-        height, unit = renderer.get_canvas_width_height()[1], renderer.points_to_pixels(1.0)
+        height = renderer.get_canvas_width_height()[1]
+        unit: Any = renderer.points_to_pixels(1.0)
         taken: list[tuple[float, float, float]] = []
         points = self.get_transform().transform(self.points).tolist()
         for (x, y), text in zip(points, self.texts, strict=True):

@@ -49,7 +49,7 @@ class Renderer(RendererBase):
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
         clip = gc.get_clip_rectangle()
-        cut = tuple(clip.extents) if clip and rgbFace is None else None
+        cut: Any = tuple(clip.extents) if clip and rgbFace is None else None
         flat = path.cleaned(transform, remove_nans=True, clip=cut)
         self._path(gc, np.asarray(flat.vertices)[:-1], np.asarray(flat.codes)[:-1], rgbFace)
 
@@ -95,9 +95,10 @@ class Renderer(RendererBase):
         if not len(codes):
             return
         look = "" if face is None else paint("fill", face, gc)
-        if gc.get_linewidth():
-            look += f' {paint("stroke", gc.get_rgb(), gc)} stroke-width="{FINE * gc.get_linewidth():.0f}"'
-        if (dashes := gc.get_dashes()[1]) is not None:
+        if width := FINE * gc.get_linewidth():
+            look += f' {paint("stroke", gc.get_rgb(), gc)} stroke-width="{width:.0f}"'
+        dashes: Any = gc.get_dashes()[1]
+        if dashes is not None:
             look += f' stroke-dasharray="{" ".join(f"{FINE * dash:.0f}" for dash in dashes)}"'
         self.parts.append(f'<path d="{"".join(COMMANDS[codes]) % self._fine(vertices)}" {look}/>')
 

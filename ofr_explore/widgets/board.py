@@ -56,7 +56,8 @@ class Board(anywidget.AnyWidget):
         """Draw a frame, which also clears the error.
 
         ``rows`` gives each row's height in pixels, and its panels with their shares of the width.
-        A panel that ``plots`` leaves out keeps its last picture, dimmed. ``note`` is a line of text.
+        A panel that ``plots`` leaves out keeps its last picture, dimmed.
+        ``note`` is a line of text.
         """
         panels = {}
         for height, row in rows:

@@ -160,7 +160,7 @@ class Explorer(widgets.Box):
         return self.trace.model(self.state.scene.n)
 
     def set(self, **settings: Any) -> None:
-        """Change settings, as the controls do. A bad one raises `ValueError` and changes nothing."""
+        """Change settings, as the controls do. A bad one raises and changes nothing."""
         with LOCK:
             self.state.change(**settings)
             if settings.keys() & {"data", "method"}:
@@ -228,21 +228,17 @@ class Explorer(widgets.Box):
         self.preset = preset
         self._changed()
 
-    def _click(self, panel: str, *where: float) -> None:
-        canvas, picks = self.board.canvases[panel], self.setup.picks
-        step = canvas.nearest(
-            canvas.sketch.targets, *where, reach=CLICK_REACH / (1 + (picks is not None))
-        )
-        if step is not None:
-            self._act("step", step + 1 + (panel == "fit") * self._steps_without_a_term())
+    def _click(self, panel: str, across: float, down: float) -> None:
+        canvas, picks, scene = self.board.canvases[panel], self.setup.picks, self.state.scene
+        picking = picks is not None and panel == "fit"
+        target = canvas.nearest(canvas.sketch.targets, across, down, 5 if picking else CLICK_REACH)
+        if target is not None:
+            # An `auto` run can open with a step that has no Gaussian.
+            self._act("step", target + 1 + (scene.n - scene.step.n if panel == "fit" else 0))
         elif picks is not None:
-            row = canvas.nearest(canvas.sketch.rows, *where)
+            row = canvas.nearest(canvas.sketch.rows, across, down)
             if row is not None and row not in picks:
                 self.set(picks=(*picks, row))
-
-    def _steps_without_a_term(self) -> int:
-        scene = self.state.scene
-        return scene.n - scene.step.model.n_terms
 
     def _changed(self) -> None:
         self.refresh()

@@ -59,6 +59,7 @@ function board({ model, el }) {
     const frame = model.get("frame");
     setText(error, frame.error);
     setText(note, frame.note);
+    el.ariaBusy = frame.settled === false;
     if (!frame.rows) return;
     if (layout !== (layout = JSON.stringify(frame.rows))) layOut(frame.rows);
     for (const [name, panel] of panels) {
