@@ -119,5 +119,6 @@ def split_record(
 ) -> Record:
     """A record whose first ``n_train`` samples train, and whose other samples test."""
     k = np.arange(len(signals))
-    time, name = (period * k, "time (s)") if period else (k + 1.0, "sample")
+    time = k.astype(np.float64)
+    time, name = (period * time, "time (s)") if period else (time + 1, "sample")
     return Record(signals, lags, time, name, k[max(map(max, lags)) : n_train], k[n_train:])
