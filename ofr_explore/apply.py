@@ -11,6 +11,7 @@ from .checks import Array
 from .export.parts import Parts
 from .narx import NARX, Score, SimulationWarning
 from .narx.signals import complete_rows
+from .tables.account import counted
 from .tables.choose import Columns, find_columns, time_order, values_at
 from .tables.columns import unique_names
 
@@ -50,14 +51,18 @@ def apply(
         if outputs is not None:
             raise
         if dynamic and y0 is None and (model.history_ or horizon):
-            raise ValueError(f"{error}. To start, the model needs measured outputs or y0") from None
+            raise ValueError(f"{error}, or what to start from (--y0)") from None
         y = np.full((len(rows), len(parts.outputs)), np.nan)
 
     if not dynamic:
         kind, found = "prediction", _static(model, u)
         labels = ["predicted", "lower 95%", "upper 95%"]
     elif horizon is None:
-        kind, found, labels = "free-run", _free_run(model, u, y, y0, notes), ["simulated"]
+        kind, found, labels = (
+            "free-run",
+            _free_run(model, u, y, rows >= 0, y0, notes),
+            ["simulated"],
+        )
     else:
         kind = "one-step" if horizon == 1 else f"{horizon}-step"
         found, labels = model.predict(u if u.size else None, y, horizon), [f"{kind} prediction"]
@@ -65,8 +70,9 @@ def apply(
     predicted = found[:, : y.shape[1]]
     if np.isnan(predicted).all():
         raise ValueError("no row has all the values, or the history, that the model needs")
+    lack = "an input or enough history" if dynamic else "an input"
     if empty := np.isnan(predicted[rows >= 0]).any(axis=1).sum():
-        notes.append(f"{empty:,} row(s) have no prediction, for want of a value or of history.")
+        notes.append(f"Nothing for {counted(empty, 'row')} without {lack}.")
     scored = ~np.isnan(predicted + y).any(axis=1)
     if scored.any():
         score = Score.of(y[scored], predicted[scored], horizon)
@@ -84,7 +90,8 @@ def _columns(
     try:
         names = find_columns(table, own if chosen is None else chosen, numbered=chosen is not None)
     except ValueError as error:
-        raise ValueError(f"for the model's {role}s, {error}") from None
+        hint = f". Say which holds the model's {role} (--{role})" if chosen is None else ""
+        raise ValueError(f"{error}{hint}") from None
     if len(names) != len(own):
         raise ValueError(f"the model has {len(own)} {role}(s), {list(own)}, not {len(names)}")
     return names
@@ -100,11 +107,11 @@ def _static(model: Any, X: Array) -> Array:
 
 
 def _free_run(
-    plant: NARX, u: Array, y: Array, y0: Sequence[float] | None, notes: list[str]
+    plant: NARX, u: Array, y: Array, present: Any, y0: Sequence[float] | None, notes: list[str]
 ) -> Array:
     """A run for each unbroken stretch of the inputs, from the first outputs that can start it."""
     run, history, warned = np.full_like(y, np.nan), plant.history_, []
-    rows = complete_rows(u if u.size or y0 is not None else y, 0)
+    rows = np.flatnonzero(present & ~np.isnan(u).any(axis=1))
     for stretch in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
         if y0 is not None and len(stretch):
             inputs = np.pad(u[stretch], [(history, 0), (0, 0)], mode="edge")

@@ -3,6 +3,7 @@
 The command line and the dashboard both go through here.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,14 +12,16 @@ import pandas as pd
 
 from .checks import Array
 from .narx import NARX, Score, Validation
-from .narx.progress import Report
 from .narx.summary import lag_text
 from .problem import HELD_OUT, Problem
 from .scaling import Scaling
+from .tables.account import counted
 from .tables.choose import Columns
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Progress = Callable[[float | None, str], None] | bool | None
 
 
 def identify(
@@ -29,7 +32,7 @@ def identify(
     dynamic: bool = False,
     test: float = HELD_OUT,
     seed: int = 0,
-    progress: Report | bool | None = None,
+    progress: Progress = None,
     **settings: Any,
 ) -> "Identified":
     """Fit a model on most of a table, and judge it on the rest.
@@ -44,7 +47,8 @@ def identify(
         A `NARX` of the rows as a record in time, rather than an `OFRRegressor`.
     test : float
         The part held out: the end of a record, or else rows drawn at random with ``seed``.
-    progress : as for `NARX.fit`
+    progress : bool or callable
+        As for `NARX.fit`. A static fit cannot tell how much is done, and gives None.
     **settings
         For the estimator, such as ``method``, ``max_terms`` or ``y_lags``.
     """
@@ -52,14 +56,21 @@ def identify(
     return Identified.of(problem, fit(problem, progress, **settings))
 
 
-def fit(problem: Problem, progress: Report | bool | None = None, **settings: Any) -> Any:
+def fit(problem: Problem, progress: Progress = None, **settings: Any) -> Any:
     """The estimator that suits the problem, fitted on its training rows."""
     inputs, outputs = problem.signals(problem.train)
     if problem.dynamic:
         return NARX(**settings).fit(inputs, outputs, progress=progress)
     from .regressor import OFRRegressor  # scikit-learn takes a second to import
 
-    return OFRRegressor().set_params(**settings).fit(inputs, outputs.iloc[:, 0])
+    def watch(step: Any) -> None:
+        if callable(progress):
+            progress(None, f"trying {counted(step.model.n_terms, 'Gaussian')}")
+
+    regressor = OFRRegressor().set_params(**settings)
+    return regressor.fit(
+        inputs, outputs.iloc[:, 0], watch if callable(progress) else progress is not False
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +132,7 @@ class Identified:
         problem, n = self.problem, self.model.n_terms_
         kind = "dynamic (NARX)" if problem.dynamic else "static"
         facts = {
-            "Model": f"{kind}, {n} Gaussian{'s' * (n != 1)}",
+            "Model": f"{kind}, {counted(n, 'Gaussian') if n else 'linear, without Gaussians'}",
             "Output": ", ".join(problem.outputs),
             "Inputs": ", ".join(problem.inputs) or "none",
         }

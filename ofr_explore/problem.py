@@ -9,6 +9,7 @@ import pandas as pd
 from .checks import Array, Indices, check_count
 from .datasets.dataset import Dataset, Record, random_split
 from .narx.signals import Lags, complete_rows, longest
+from .tables.account import counted
 from .tables.choose import Columns, find_columns, numeric_columns, time_order, values_at
 from .tables.times import find_sampling
 
@@ -29,6 +30,17 @@ def likely_inputs(table: pd.DataFrame, outputs: tuple[str, ...], dynamic: bool) 
     return tuple(names)
 
 
+def likely_output(table: pd.DataFrame) -> str:
+    """The last column that could be an input: tables tend to end with their result."""
+    return (likely_inputs(table, (), dynamic=True) or numeric_columns(table))[-1]
+
+
+def looks_dynamic(table: pd.DataFrame, output: str) -> bool:
+    """Whether each row's output is close to the one before, as in a record."""
+    y = table[output]
+    return bool(y.count() >= 50 and y.diff().var() < 0.4 * y.var())
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Problem:
     """What is to be modelled, and on which rows.
@@ -38,7 +50,7 @@ class Problem:
     values : array of shape (T, n_outputs + n_inputs)
         Outputs first. For a dynamic problem the rows are in time order, with NaN at gaps.
     train, test : arrays of int
-        Complete rows of ``values``. A dynamic problem holds out its end, a static one a random part.
+        Complete rows of ``values``. A record holds out its end, and other data a random part.
     notes : list of str
         Whatever was left out or decided on the way.
     """
@@ -77,20 +89,22 @@ class Problem:
         )
         if both := set(outputs) & set(chosen):
             raise ValueError(f"{both.pop()!r} cannot be both an output and an input")
-        if not outputs or not (dynamic or (len(outputs) == 1 and chosen)):
+        if not outputs:
+            raise ValueError("choose a column as the output")
+        if not dynamic and (len(outputs) > 1 or not chosen):
             raise ValueError("a static model needs one output and at least one input")
 
         rows, notes = time_order(table) if dynamic else (np.arange(len(table)), [])
         values = values_at(table, outputs + chosen, rows)
         complete = complete_rows(values, 0)
         if lost := len(table) - len(complete):
-            fate = "are gaps in the record" if dynamic else "are left out"
-            notes.append(f"{lost:,} row(s) with a missing value {fate}.")
+            fate = "Taken as gaps in the record" if dynamic else "Left out"
+            notes.append(f"{fate}: {counted(lost, 'row')} with a missing value.")
         n_train = len(complete) - int(np.ceil(test * len(complete)))
         if n_train < FEWEST_ROWS:
             sparsest = table[list(outputs + chosen)].count().idxmin()
             why = f"; {sparsest!r} has the most missing values" if lost else ""
-            raise ValueError(f"{n_train} complete row(s) to train on are too few{why}")
+            raise ValueError(f"too few complete rows to train on: {n_train}{why}")
         if dynamic:
             train, held = np.split(complete, [n_train])
         else:
@@ -98,7 +112,7 @@ class Problem:
         return cls(outputs, chosen, dynamic, values, train, held, notes)
 
     def signals(self, rows: Indices) -> tuple[pd.DataFrame | None, pd.DataFrame]:
-        """The named inputs (None if there are none) and outputs; if dynamic, with the gaps between."""
+        """The named inputs (or None) and outputs; for a record, with the gaps between the rows."""
         values = self.values[rows[0] : rows[-1] + 1] if self.dynamic else self.values[rows]
         table = pd.DataFrame(values, columns=[*self.outputs, *self.inputs])
         return table[list(self.inputs)] if self.inputs else None, table[list(self.outputs)]
@@ -112,24 +126,27 @@ class Problem:
             return f"the first {train} samples train, and the last {test} are held out"
         return f"{train} rows train, and {test} drawn at random are held out"
 
+    @property
+    def unbroken(self) -> bool:
+        """Whether there is no gap between the first complete row and the last."""
+        rows = np.concatenate([self.train, self.test])
+        return bool(np.ptp(rows) == len(rows) - 1)
+
     def dataset(self, title: str, lags: Lags | None = None) -> Dataset:
         """The problem as the explorer takes it. A dynamic one needs its lags, output first."""
-        train, test = self.train, self.test
-        if lags is not None:
-            usable = complete_rows(self.values, longest(lags))
-            train, test = np.intersect1d(train, usable), np.intersect1d(test, usable)
-            if len(train) < FEWEST_ROWS or not len(test):
-                raise ValueError("too few samples in a row for these lags")
-        split = self.split
-        if len(train) > SLIDER_ROWS:
-            train = train[np.linspace(0, len(train) - 1, SLIDER_ROWS).astype(np.intp)]
-            split += f"; the sliders work on {SLIDER_ROWS:,} of those that train"
-        test = test[:SLIDER_ROWS]
+        train, test, split = self.train[-SLIDER_ROWS:], self.test[:SLIDER_ROWS], self.split
+        if len(train) < len(self.train):
+            some = "the last " * self.dynamic + f"{SLIDER_ROWS:,}"
+            split += f"; the sliders work on {some} of those that train"
         if lags is None:
             X, y = self.values[:, 1:], self.values[:, 0]
             arrays = X[train], y[train], X[test], y[test]
             return Dataset(*arrays, title, self.inputs, self.outputs[0], split=split)
-        time = np.arange(len(self.values), dtype=np.float64)
-        record = Record(self.values, lags, time, "sample", train, test)
+        time = np.arange(train[0], np.concatenate([train, test])[-1] + 1)
+        usable = complete_rows(self.values[time], longest(lags))
+        train, test = (np.intersect1d(rows - time[0], usable) for rows in (train, test))
+        if len(train) < FEWEST_ROWS:
+            raise ValueError("too few samples in a row for these lags")
+        record = Record(self.values[time], lags, time.astype(np.float64), "sample", train, test)
         names = record.input_names(*self.outputs, *self.inputs)
         return Dataset(*record.arrays(), title, names, self.outputs[0], split=split, record=record)

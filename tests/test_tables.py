@@ -290,6 +290,8 @@ def test_limits(tmp_path):
         file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(ValueError, match="limit of 500 MB"):
         read_table(tmp_path / "big.csv")
+    with pytest.raises(ValueError, match="limit of 1 MB"):
+        read(gzip.compress(b"1\n" * 600_000), max_bytes=10**6)
     with pytest.raises(ValueError, match="limit of 2,000 columns"):
         read(("1.5," * 2001 + "\n") * 3)
     with pytest.raises(ValueError, match="limit of 10,000,000 rows"):

@@ -61,6 +61,7 @@ def lags(text: str) -> int | list[int]:
 def run(args: argparse.Namespace) -> None:
     from ..export import FORMATS
     from ..identify import identify
+    from ..problem import looks_dynamic
     from ..storage import write_atomically
 
     for path, known in [(args.figure, FIGURES), *((path, FORMATS) for path in args.export)]:
@@ -96,7 +97,7 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(result.as_dict() | {"file": table.attrs}, indent=2, default=str))
         return
     print(result)
-    if table.attrs["time_column"] and not result.problem.dynamic:
+    if not result.problem.dynamic and looks_dynamic(table, result.problem.outputs[0]):
         print("The rows look like a record in time. If the past matters, add --dynamic.")
     if any(written):
         print(f"\nWrote {', '.join(filter(None, written))}.")

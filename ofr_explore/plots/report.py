@@ -44,9 +44,8 @@ def static_figure(result: "Identified") -> Figure:
         _dots(left, predicted, measured, style.TEST)
         label(left, f"Measured against predicted, {rows}", f"predicted {name}", f"measured {name}")
 
-    order = np.argsort(predicted)
-    band = (fit.lower[some] - predicted)[order], (fit.upper[some] - predicted)[order]
-    middle.fill_between(predicted[order], *band, color=style.MODEL, alpha=0.15, lw=0)
+    band = fit.lower[some] - predicted, fit.upper[some] - predicted
+    middle.vlines(predicted, *band, color=style.MODEL, lw=1, alpha=min(0.2, 20 / len(some)))
     middle.axhline(0, color=style.INK, lw=0.8)
     _dots(middle, predicted, measured - predicted, style.TEST)
     title = f"Errors: {fit.coverage:.0%} lie in the 95% interval"
@@ -79,7 +78,7 @@ def problem_figure(problem: "Problem") -> Figure:
     axes: Sequence[Axes] = figure.subplots(1, n, squeeze=False, sharey=True)[0]
     for s, ax in enumerate(axes, start=1):
         for rows, colour in ((problem.train, style.DATA), (problem.test, style.TEST)):
-            _dots(ax, *problem.values[_some(rows)][:, [s, 0]].T, colour=colour)
+            _dots(ax, problem.values[_some(rows), s], problem.values[_some(rows), 0], colour)
         label(ax, "", names[s], names[0] if s == 1 else "")
     return figure
 

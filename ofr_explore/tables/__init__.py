@@ -39,6 +39,7 @@ def read_table(
     missing: str | Iterable[object] = (),
     sheet: str | int | None = None,
     encoding: str | None = None,
+    max_bytes: int = MAX_FILE_BYTES,
 ) -> pd.DataFrame:
     """Read delimited text (also gzipped), a spreadsheet or a MATLAB file.
 
@@ -62,6 +63,8 @@ def read_table(
         A sheet's name, or its number from 1. The default is the first with numbers.
     encoding : str, optional
         For text that is not UTF-8, UTF-16 or Western Windows, such as ``"cp1251"``.
+    max_bytes : int
+        The largest file that is read, once unpacked.
 
     Returns
     -------
@@ -83,14 +86,14 @@ def read_table(
     options = Options(separator, decimal, header, skip, MISSING | {str(mark) for mark in marks})
     name = name or ("the table" if isinstance(source, bytes) else Path(source).name)
     try:
-        data = _content(source)
+        data = _content(source, max_bytes)
         with warnings.catch_warnings():
             # The parsers warn of mixed columns and of the order of day and month: both are settled.
             warnings.simplefilter("ignore")
             if data.startswith(b"MATLAB ") or name.lower().endswith(".mat"):
-                table = read_matlab(data)
+                table = read_matlab(data, max_bytes)
             elif data.startswith(WORKBOOKS):
-                table = read_workbook(data, sheet, options)
+                table = read_workbook(data, sheet, options, max_bytes)
             else:
                 # Each form of the file is let go as the next is made: a dashboard has little room.
                 texts = [_decode(data, encoding)]
@@ -101,17 +104,17 @@ def read_table(
         raise ValueError(f"{name}: {str(error).strip()}") from None
 
 
-def _content(source: str | os.PathLike[str] | bytes) -> bytes:
+def _content(source: str | os.PathLike[str] | bytes, limit: int) -> bytes:
     if not isinstance(source, bytes):
         path = Path(source).expanduser()
-        check_bytes(path.stat().st_size)
+        check_bytes(path.stat().st_size, limit)
         source = path.read_bytes()
     if source.startswith(b"\x1f\x8b"):
         try:
-            source = gzip.GzipFile(fileobj=io.BytesIO(source)).read(MAX_FILE_BYTES + 1)
+            source = gzip.GzipFile(fileobj=io.BytesIO(source)).read(limit + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise ValueError(f"not a readable gzip file ({error})") from None
-    check_bytes(len(source))
+    check_bytes(len(source), limit)
     return source
 
 

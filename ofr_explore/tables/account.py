@@ -66,10 +66,7 @@ def describe(table: pd.DataFrame) -> list[str]:
         how.append("decimal commas")
     if "header_line" in attrs:
         how.append(f"names on line {attrs['header_line']}" if attrs["header_line"] else "no header")
-    size = " × ".join(
-        f"{n:,} {what}{'s' * (n != 1)}"
-        for n, what in zip(table.shape, ("row", "column"), strict=True)
-    )
+    size = f"{counted(len(table), 'row')} × {counted(table.shape[1], 'column')}"
     lines = [f"{attrs['source']}: {size}" + (f" ({', '.join(how)})." if how else ".")]
     lines += [f"Left out {p['lines']}, {p['why']}: {p['text']!r}." for p in attrs["left_out"]]
     for title, parts in (
@@ -81,3 +78,7 @@ def describe(table: pd.DataFrame) -> list[str]:
             more = f" and {len(parts) - 8} more" if len(parts) > 8 else ""
             lines.append(f"{title}: {', '.join(parts[:8])}{more}.")
     return lines + attrs["notes"]
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"

@@ -16,14 +16,16 @@ from .columns import read_columns
 from .limits import check_bytes, check_shape
 
 
-def read_workbook(data: bytes, sheet: str | int | None, options: Options) -> pd.DataFrame:
+def read_workbook(
+    data: bytes, sheet: str | int | None, options: Options, limit: int
+) -> pd.DataFrame:
     """The chosen sheet, or the first with a table. It is read as text is, so a line is a row."""
     from python_calamine import CalamineWorkbook
 
     try:
         if data.startswith(b"PK"):
             unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            check_bytes(unpacked, what="the unpacked workbook")
+            check_bytes(unpacked, limit, "the unpacked workbook")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
         for name in names if sheet is None else [_sheet_name(sheet, names)]:
@@ -68,13 +70,13 @@ def _sheet_name(sheet: str | int, names: list[str]) -> str:
     raise ValueError(f"there is no sheet {sheet!r}; the sheets are {', '.join(map(repr, names))}")
 
 
-def read_matlab(data: bytes) -> pd.DataFrame:
+def read_matlab(data: bytes, limit: int) -> pd.DataFrame:
     """The vectors and matrices of the commonest length as columns, and scalars as constants."""
     from scipy.io import loadmat, whosmat
 
     try:
         cells = sum(int(np.prod(shape)) for _, shape, _ in whosmat(io.BytesIO(data)))
-        check_bytes(8 * cells, what="the unpacked file")
+        check_bytes(8 * cells, limit, "the unpacked file")
         variables = dict(_variables(loadmat(io.BytesIO(data), simplify_cells=True)))
     except NotImplementedError:
         raise ValueError("MATLAB's format 7.3 is not read; use save(..., '-v7')") from None

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import Array, Indices
+from .account import counted
 from .times import find_sampling
 
 Columns = str | int | Iterable[str | int]
@@ -55,13 +56,13 @@ def _find(table: pd.DataFrame, key: str, numbered: bool) -> str:
 
 def time_order(table: pd.DataFrame) -> tuple[Indices, list[str]]:
     """The rows from the oldest on, with -1 wherever the time column jumps, and notes on this."""
-    rows, notes = np.arange(len(table)), []
+    rows, notes = np.arange(len(table)), list[str]()
     sampling = find_sampling(table)
     if sampling is None:
         return rows, notes
     if len(sampling.breaks):
-        rows = np.insert(rows, sampling.breaks, -1)
-        notes.append(f"The record is cut at {len(sampling.breaks)} jump(s) in {sampling.column!r}.")
+        rows, jumps = np.insert(rows, sampling.breaks, -1), counted(len(sampling.breaks), "jump")
+        notes.append(f"The record is cut at {jumps} in {sampling.column!r}.")
     if len(sampling.uneven) > len(sampling.breaks):
         notes.append(
             f"{sampling.column!r} is uneven, but a dynamic model takes each row as one equal step."

@@ -7,7 +7,7 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 100_000_000
 
 
-def check_bytes(size: int, limit: int = MAX_FILE_BYTES, what: str = "the file") -> None:
+def check_bytes(size: int, limit: int, what: str = "the file") -> None:
     if size > limit:
         raise ValueError(f"{what} is over the limit of {limit // 10**6} MB; use a part of it")
 

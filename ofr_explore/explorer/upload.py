@@ -1,0 +1,122 @@
+"""The state of the "Your data" page: a file, how it is read, and what is to be modelled."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import datasets
+from ..narx import NARX
+from ..narx.signals import Lags
+from ..problem import HELD_OUT, Problem, likely_inputs, likely_output, looks_dynamic
+from ..tables import read_table
+from ..tables.limits import MAX_UPLOAD_BYTES
+from .state import State
+
+EXAMPLES = {
+    "simulated_tank": "a simulated tank",
+    "gas_furnace": "Box and Jenkins’s gas furnace",
+    "concrete": "Yeh’s concrete mixes",
+}
+
+
+class Upload:
+    """``table`` is None until `read` succeeds. ``options`` are those of `read_table`, as typed."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name, self.content = name, content
+        self.options: dict[str, str] = {}
+        self.table: pd.DataFrame | None = None
+        self.outputs: tuple[str, ...] = ()
+        self.inputs: tuple[str, ...] = ()
+        self.dynamic, self.test = False, round(100 * HELD_OUT)
+        # How far back the sliders' model looks.
+        self.y_last, self.u_first, self.u_last = 2, 1, 2
+
+    @classmethod
+    def example(cls, name: str) -> "Upload":
+        record = datasets.load("simulated_liquid_level").record
+        if name == "simulated_tank" and record is not None:
+            table = pd.DataFrame(
+                record.signals[:, ::-1].round(4), columns=["pump voltage", "level"]
+            )
+        else:
+            table = pd.DataFrame(datasets.table(name))
+        return cls(f"{name}.csv", table.to_csv(index=False).encode())
+
+    def read(self) -> None:
+        """Read the file, and make a first guess at the columns' roles."""
+        self.table = None
+        options: dict[str, Any] = {key: value for key, value in self.options.items() if value}
+        if "header" in options:
+            options["header"] = options["header"] == "yes"
+        if options.get("skip", "").strip().isdecimal():
+            options["skip"] = int(options["skip"])
+        options["missing"] = [mark.strip() for mark in options.get("missing", "").split(";")]
+        self.table = table = read_table(
+            self.content, self.name, max_bytes=MAX_UPLOAD_BYTES, **options
+        )
+        self.outputs = (likely_output(table),)
+        self.dynamic = looks_dynamic(table, self.outputs[0])
+        self.inputs = likely_inputs(table, self.outputs, self.dynamic)
+
+    def role(self, name: str) -> str:
+        return "output" if name in self.outputs else "input" if name in self.inputs else "unused"
+
+    def assign(self, position: int, role: str) -> None:
+        """Give a column a role. A static model has one output, so the old one becomes an input."""
+        assert self.table is not None
+        roles = {name: self.role(name) for name in self.table}
+        if role == "output" and not self.dynamic:
+            roles |= dict.fromkeys(self.outputs, "input")
+        roles[self.table.columns[position]] = role
+        self.outputs = tuple(name for name in roles if roles[name] == "output")
+        self.inputs = tuple(name for name in roles if roles[name] == "input")
+
+    def set_dynamic(self, dynamic: bool) -> None:
+        """Time is no input of a dynamic model, but it may be the only one of a static model."""
+        assert self.table is not None
+        self.dynamic = dynamic
+        if dynamic:
+            self.inputs = tuple(n for n in self.inputs if n != self.table.attrs["time_column"])
+        elif not self.inputs:
+            self.inputs = likely_inputs(self.table, self.outputs, dynamic)
+
+    def problem(self) -> Problem:
+        assert self.table is not None
+        test = self.test / 100
+        return Problem.of(self.table, self.outputs, self.inputs, dynamic=self.dynamic, test=test)
+
+    @property
+    def lags(self) -> Lags | None:
+        first, last = sorted((self.u_first, self.u_last))
+        own, past = tuple(range(1, self.y_last + 1)), tuple(range(first, last + 1))
+        return (own, *[past] * len(self.inputs)) if self.dynamic else None
+
+
+def under_cursor(state: State, problem: Problem) -> Any:
+    """The very model that an explorer of ``problem`` shows, as an estimator that can be saved."""
+    trace, n, setup = state.trace, state.scene.n, state.setup
+    data, model = trace.data, trace.model(n)
+    if n == 0:
+        raise ValueError("the sliders' model has no term yet")
+    if data.record is not None:
+        lags = data.record.lags
+        arx = NARX(lags[:1], lags[1:], max_terms=0).fit(
+            *problem.signals(problem.train), progress=False
+        )
+        return NARX.from_models([model], lags, problem.outputs, problem.inputs, arx.ranges_, arx)
+
+    from ..auto import Interval
+    from ..regressor import OFRRegressor
+
+    step = trace.steps[n - 1]
+    step = replace(step, make_model=lambda: model, residual=step.residual * trace.scaling.y_scale)
+    options = setup.options() | {"max_terms": n}
+    regressor = OFRRegressor(setup.method, standardize=setup.standardize, **options)
+    regressor.model_, regressor.interval_ = model, Interval.of(step, data.X, data.y)
+    regressor.tau0_, regressor.target_name_ = options.get("tau0"), data.target
+    regressor.n_features_in_ = len(data.inputs)
+    regressor.feature_names_in_ = np.array(data.inputs, dtype=object)
+    return regressor
