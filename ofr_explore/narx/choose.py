@@ -1,11 +1,31 @@
-"""Choosing lags and size by simulation error on held-out stretches."""
+"""Choosing lags and size by simulation error on held-out stretches of the training record."""
 
 from typing import Any
 
+import numpy as np
+
+from ..checks import Indices, check_count
+from ..methods import METHODS
+from .committee import race
+from .final import distil, fit_long
+from .growth import K
 from .linear import fit_arx
-from .progress import Report
+from .menu import LINEAR, NONLINEAR, Menu
+from .progress import Report, portion
 from .recursion import Dynamics
 from .signals import Lags, Records, complete_rows, longest, regression_rows
+from .stretches import BLOCKS, Folds, Stretches, excerpt
+
+# The longest free run that is judged. A series without inputs soon forgets its start.
+HORIZON, SERIES_HORIZON = 1000, 10
+# A record with more rows than this is long: lags are chosen on `SAMPLE` rows of it.
+SHORT, SAMPLE = 4000, 2400
+# With fewer rows than this, held-out blocks are too short to vouch for a Gaussian.
+FEWEST = 36
+# The share of the linear model's held-out error that Gaussians must save, and that a lag must.
+MARGIN, LAG_PRICE = 0.05, 0.002
+# An error below this, in standard deviations, is rounding.
+EXACT = 1e-7
 
 
 def choose(
@@ -17,13 +37,80 @@ def choose(
     report: Report,
 ) -> tuple[Dynamics, Dynamics]:
     """The model and its linear reference, for standardised records."""
-    p, n = records.n_outputs, records.signals.shape[1]
-    lags = (y_lags or ((1, 2, 3),) * p) + (u_lags or ((1, 2, 3),) * (n - p))
-    rows = complete_rows(records.signals, longest(lags))
-    if method == "auto":
-        return fit_arx(records, lags, rows), fit_arx(records, lags, rows)
+    if method not in ("auto", *METHODS):
+        raise ValueError(f"method must be auto, {', '.join(METHODS)}, not {method!r}")
+    if method == "auto" and set(settings) - {"max_terms"}:
+        raise ValueError(f"method 'auto' takes only max_terms, not {', '.join(settings)}")
+    max_terms = settings.get("max_terms")
+    if max_terms is not None:
+        check_count(max_terms, "max_terms")
+
+    report(0.0, "fitting linear models")
+    menu = Menu.of(records, y_lags, u_lags)
+    rows = complete_rows(records.signals, menu.history)
+    horizon = HORIZON if menu.direct else SERIES_HORIZON
+    folds = Folds(*excerpt(records, _sample(rows), menu.history), horizon)
+    lags, linear_score = _linear_lags(folds, menu.fill(LINEAR))
+    linear = fit_arx(records, lags, complete_rows(records.signals, longest(lags)))
+    options = menu.fill(NONLINEAR)
+    if method != "auto":
+        return _one_step(records, folds, options, method, settings, report), linear
+    if linear_score < EXACT or len(rows) < FEWEST:
+        return linear, linear
+
+    max_terms = len(rows) if max_terms is None else max_terms
+    split = 0.6 if len(rows) <= SHORT else 0.2
+    committee = race(folds, options, max_terms, portion(report, 0.02, split))
+    K["log"] = (linear_score, committee, folds, menu)
+    if committee.score > (1 - MARGIN) * linear_score:
+        return linear, linear
+    report = portion(report, split, 1.0)
+    if len(rows) <= SHORT:
+        model = distil(committee, folds, menu.history, max_terms, report)
+    else:
+        recipe = committee.entries[0].recipe
+        model = fit_long(recipe, records, rows, horizon, menu.history, max_terms, report)
+    whole = Stretches(records, rows, horizon)
+    return min(linear, model, key=whole.mse), linear
+
+
+def _sample(rows: Indices) -> Indices:
+    """All the rows of a short record, or else blocks spread evenly over it."""
+    if len(rows) <= SHORT:
+        return rows
+    return np.concatenate([part[: SAMPLE // BLOCKS] for part in np.array_split(rows, BLOCKS)])
+
+
+def _linear_lags(folds: Folds, options: list[Lags]) -> tuple[Lags, float]:
+    """The lags whose ARX model simulates best, and its held-out score."""
+    scores = {
+        lags: folds.score(folds.errors([fit_arx(folds.records, lags, r) for r in folds.training]))
+        for lags in options
+    }
+    best = min(scores, key=lambda lags: max(scores[lags], EXACT) * (1 + LAG_PRICE) ** sum(map(len, lags)))
+    return best, scores[best]
+
+
+def _one_step(
+    records: Records,
+    folds: Folds,
+    options: list[Lags],
+    method: str,
+    settings: dict[str, Any],
+    report: Report,
+) -> Dynamics:
+    """One of the papers' methods, fitted as published, on the lags with which it simulates best."""
     from ..regressor import OFRRegressor
 
-    X, Y = regression_rows(records, lags, rows)
-    models = [OFRRegressor(method=method, **settings).fit(X, y).model_ for y in Y.T]
-    return Dynamics(models, lags), fit_arx(records, lags, rows)
+    def fit(source: Records, lags: Lags, rows: Indices) -> Dynamics:
+        X, Y = regression_rows(source, lags, rows)
+        regressor = OFRRegressor(method=method, **settings)
+        return Dynamics([regressor.fit(X, y, progress=False).model_ for y in Y.T], lags)
+
+    errors = np.zeros(len(options))
+    for i, lags in enumerate(options if len(options) > 1 else []):
+        report(i / (len(options) + 1), "trying lags")
+        errors[i] = folds.held_out[1].mse(fit(folds.records, lags, folds.training[1]))
+    report(len(options) / (len(options) + 1), "fitting the final model")
+    lags = options[int(errors.argmin())]
+    return fit(records, lags, complete_rows(records.signals, longest(lags)))

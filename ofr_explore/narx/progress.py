@@ -25,3 +25,8 @@ def reporter(progress: Report | bool | None) -> Iterator[Report]:
             bar.update(done - bar.n)
 
         yield report
+
+
+def portion(report: Report, start: float, end: float) -> Report:
+    """The report of a task that takes the whole from ``start`` to ``end``."""
+    return lambda done, message: report(start + done * (end - start), message)

@@ -1,10 +1,17 @@
 """Stretches of a record that are simulated side by side, each from measured history."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..checks import Array, Indices
 from .recursion import Dynamics
 from .signals import Records
+
+FOLDS = 4
+BLOCKS = 12
+# What a diverged run scores, in standard deviations.
+WORST = 30.0
 
 
 class Stretches:
@@ -36,8 +43,47 @@ class Stretches:
             self._windows[history] = self.records.signals.take(k, 0, mode="clip").swapaxes(1, 2)
         return dynamics.free_run(self._windows[history])[self.age, :, self._run]
 
-    def squared_errors(self, dynamics: Dynamics) -> Array:
-        """The squared simulation error, summed over outputs, shape (N,); infinite if diverged."""
-        with np.errstate(all="ignore"):
-            errors = np.square(self.measured - self.simulate(dynamics)).sum(axis=1)
-        return np.where(np.isnan(errors), np.inf, errors)
+    def errors(self, dynamics: Dynamics) -> Array:
+        """Measured less simulated outputs, for standardised records: at most `WORST` in size."""
+        return np.nan_to_num(self.measured - self.simulate(dynamics), nan=WORST).clip(-WORST, WORST)
+
+    def mse(self, dynamics: Dynamics) -> float:
+        return float(np.square(self.errors(dynamics)).mean())
+
+
+def spread_over(rows: Indices, length: int, n_parts: int) -> list[Indices]:
+    """Deal blocks of ``length`` rows out in turn, so that each part covers the whole record."""
+    part = np.arange(len(rows)) // length % n_parts
+    return [rows[part == i] for i in range(n_parts)]
+
+
+def excerpt(records: Records, rows: Indices, history: int) -> tuple[Records, Indices]:
+    """Only these rows and their history, and where the rows then stand."""
+    kept = np.zeros(len(records.signals), dtype=bool)
+    for lag in range(history + 1):
+        kept[rows - lag] = True
+    shorter = Records(records.signals[kept], records.n_outputs, rows[:0])
+    return shorter, np.cumsum(kept)[rows] - 1
+
+
+class Folds:
+    """The rows in `BLOCKS` consecutive blocks. Each fold holds out every `FOLDS`-th of them."""
+
+    def __init__(self, records: Records, rows: Indices, horizon: int) -> None:
+        self.records, self.rows, self.horizon = records, rows, horizon
+        self._block = np.arange(len(rows)) * min(BLOCKS, len(rows)) // len(rows)
+        self._held = [self._block % FOLDS == fold for fold in range(FOLDS)]
+        self.training = [rows[~held] for held in self._held]
+        self.held_out = [Stretches(records, rows[held], horizon) for held in self._held]
+
+    def errors(self, models: Sequence[Dynamics]) -> Array:
+        """Each fold's model simulated on the blocks that it has not seen, shape (N, n_outputs)."""
+        errors = np.empty((len(self.rows), self.records.n_outputs))
+        for held, stretches, model in zip(self._held, self.held_out, models, strict=True):
+            errors[held] = stretches.errors(model)
+        return errors
+
+    def score(self, errors: Array) -> float:
+        """The mean over blocks of their RMSE, so that one block of rare events does not decide."""
+        squares = np.bincount(self._block, np.square(errors).mean(axis=1))
+        return float(np.sqrt(squares / np.bincount(self._block)).mean())

@@ -1,0 +1,82 @@
+"""The lags that are tried, where the user has left them open."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ..checks import Array, Indices
+from .signals import Lags, Records, complete_rows, longest, regression_rows
+
+LONGEST = 10
+ALL = tuple(range(1, LONGEST + 1))
+SPARSE = (1, 2, 4, 7, 10)
+# Output and input lags. Long ones average out noise and span dead time; short ones are easier to learn.
+NONLINEAR = ((ALL[:2], ALL[:2]), (ALL[:4], ALL[:4]), (ALL[:3], ALL), (SPARSE, SPARSE), (ALL, ALL))
+ORDERS = (1, 2, 3, 4, 6, 10)
+LINEAR = tuple((ALL[:na], ALL[:nb]) for na, nb in product((0, *ORDERS), ORDERS))
+FEWEST_ROWS = 4
+
+
+@dataclass(frozen=True)
+class Menu:
+    """The user's lags; the longest lag to try; and which inputs act within the same sample."""
+
+    y_lags: Lags | None
+    u_lags: Lags | None
+    n_outputs: int
+    reach: int
+    direct: tuple[bool, ...]
+
+    @classmethod
+    def of(cls, records: Records, y_lags: Lags | None, u_lags: Lags | None) -> "Menu":
+        """Lags reach no further than leaves enough rows, in a record that is short or full of gaps."""
+        n, p = records.signals.shape[1], records.n_outputs
+        given = longest((y_lags or ()) + (u_lags or ()))
+        counts = [len(complete_rows(records.signals, max(lag, given))) for lag in ALL]
+        enough = [lag for lag in ALL if counts[lag - 1] >= max(counts[0] / 2, 4 * lag * n)]
+        menu = cls(y_lags, u_lags, p, max(enough, default=1), (False,) * (n - p))
+        (lags,) = menu.fill(((ALL, ALL),))
+        rows, d = complete_rows(records.signals, menu.history), sum(map(len, lags))
+        if not d:
+            raise ValueError("the model has no lags at all: give y_lags or u_lags at least one")
+        if len(rows) < max(FEWEST_ROWS, d + 2):
+            raise ValueError(
+                f"too few samples: {len(rows)} have the {menu.history} sample(s) of unbroken history "
+                f"that the lags need, and {d} regressor(s) need at least {max(FEWEST_ROWS, d + 2)}"
+            )
+        direct = menu.direct if u_lags is not None else _direct(records, lags, rows[-20_000:])
+        return cls(y_lags, u_lags, p, menu.reach, direct)
+
+    @property
+    def history(self) -> int:
+        return longest(self.fill(((ALL, ALL),))[0])
+
+    def fill(self, options: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]) -> list[Lags]:
+        """These pairs of output and input lags, for every signal, without repeats."""
+        filled = []
+        for y, u in options:
+            y, u = (tuple(lag for lag in own if lag <= self.reach) for own in (y, u))
+            inputs = tuple((0, *u) if direct else u for direct in self.direct)
+            filled.append((self.y_lags or (y,) * self.n_outputs) + (self.u_lags or inputs))
+        return [lags for lags in dict.fromkeys(filled) if any(lags)]
+
+
+def _direct(records: Records, lags: Lags, rows: Indices) -> tuple[bool, ...]:
+    """Whether each u(k), alone or in a product, improves a linear one-step model, by the BIC."""
+    X, Y = regression_rows(records, lags, rows)
+    plane = np.column_stack([np.ones(len(X)), X])
+
+    def log_error(columns: Array) -> Array:
+        left = Y - columns @ np.linalg.lstsq(columns, Y)[0]
+        return np.log(np.square(left).mean(axis=0) + 1e-20)
+
+    without, direct = log_error(plane), []
+    for u in records.signals[rows, records.n_outputs :].T:
+        trials = [u], [u, u * u, u * X[:, 0]]
+        gains = [
+            len(X) * (without - log_error(np.column_stack([plane, *new]))).max() / len(new)
+            for new in trials
+        ]
+        direct.append(bool(max(gains) > np.log(len(X))))
+    return tuple(direct)
