@@ -39,6 +39,7 @@ def test_compare_runs_every_method_and_plots_error_against_size():
     rows = table.set_index("method")
     assert (rows.terms["gp"], rows.terms["linear"]) == (50, 0)
     assert (rows.drop("linear").test_mse < 0.7 * rows.test_mse["linear"]).all()
+    assert table.figure()._repr_png_().startswith(b"\x89PNG")
     ax = drawn(table.figure())
     points = {
         tuple(xy) for line in ax.lines if line.get_marker() == "o" for xy in line.get_xydata()

@@ -238,7 +238,7 @@ def simulated(title: str, plant: Callable[..., Dataset]) -> Example:
     settings = plant().settings
     lines = (
         row("nested", "nested", **settings),
-        row("LROLS", "lrols", **settings),
+        row("LROLS, width searched", "lrols"),
         row("ε-SVM", "svm"),
         row("LASSO", "lasso"),
         row("linear", "linear"),

@@ -12,6 +12,7 @@ from ..checks import Array
 from ..datasets import Dataset
 from ..study.trial import MEASURES, NAMES, SYMBOLS
 from . import style
+from .picture import Picture
 from .scales import Span, extent, number, padded, snapped, snapped_log, widened
 from .sketch import Sketch
 
@@ -192,7 +193,7 @@ def study_figure(rows: Rows, varied: Sequence[str], measure: str = "test_mse") -
     """The plot that suits the rows of `compare`, `sweep` or `repeat`, given what they vary."""
     if len(varied) > 2:
         raise ValueError(f"a figure shows at most two settings, not {', '.join(varied)}")
-    figure = Figure(figsize=(8.5, 5), layout="constrained")
+    figure = Picture(figsize=(8.5, 5), layout="constrained")
     sketch = Sketch(figure.add_subplot())
     if not varied:
         spread(sketch, [row[measure] for row in rows], measure)

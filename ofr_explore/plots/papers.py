@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ..datasets import Record
 from ..trace import Trace
 from . import panels, style
+from .picture import Picture
 from .scales import padded
 from .scene import Scene
 from .sketch import Sketch
@@ -16,7 +17,7 @@ def example_figure(trace: Trace) -> Figure:
     record = trace.data.record
     layout = [["fit"] * len(below), *[["input"] * len(below)] * bool(record), below]
     heights = [3, 1.7, 2.6] if record else [3.2, 2.6]
-    figure = Figure(figsize=(11, sum(heights)), layout="constrained")
+    figure = Picture(figsize=(11, sum(heights)), layout="constrained")
     for name, ax in figure.subplot_mosaic(layout, height_ratios=heights).items():  # type: ignore[arg-type]
         if record and name == "input":
             record_input(sketch := Sketch(ax), record)
