@@ -1,4 +1,4 @@
-"""From a key press on a slider to the settled picture, in Chromium, beside `ipywidgets.interact`."""
+"""From a key press on a slider to the settled picture, beside `ipywidgets.interact`."""
 
 import tempfile
 import time
@@ -37,13 +37,15 @@ def show(**settings):
 # A change counts when its frame has been rendered: the message after the animation frame.
 WATCH = """() => {
   const seen = (window.seen = { key: 0, frames: [], blank: 0 });
-  for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (seen.key = e.timeStamp), true);
+  for (const type of ["keydown", "pointerup"])
+    addEventListener(type, (event) => (seen.key = event.timeStamp), true);
   const channel = new MessageChannel();
   channel.port1.onmessage = () => seen.frames.push(performance.now());
   const PICTURE = ".ofr-panel svg, .jp-RenderedImage img";
   new MutationObserver(async (changes) => {
     const added = changes.flatMap((change) => [...change.addedNodes]);
-    const picture = added.map((n) => (n.matches?.(PICTURE) ? n : n.querySelector?.(PICTURE))).find(Boolean);
+    const pictures = added.map((n) => (n.matches?.(PICTURE) ? n : n.querySelector?.(PICTURE)));
+    const picture = pictures.find(Boolean);
     if (!picture) return;
     await picture.decode?.().catch(() => {});
     requestAnimationFrame(() => channel.port2.postMessage(0));

@@ -16,7 +16,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from scipy.linalg.blas import dsymv
 
 from .batching import BATCH
 from .checks import Array
@@ -29,6 +28,8 @@ ROUNDING = 2e-14
 TIE = 1e-13
 WORST_ROWS = 16
 FIRST_BATCH = 6
+# Entries of a matrix that no longer stays in cache.
+LARGE = 450_000
 
 
 class Search:
@@ -41,10 +42,7 @@ class Search:
     def __init__(self, pool: Pool, y: Array, lam: Array | float, loo: bool = True) -> None:
         self.indices, self.y, self.loo, self.symmetric = pool.indices, y, loo, pool.symmetric
         self.Phi = pool.matrix(pool.indices)
-        # Memory is the bottleneck, and only half of a symmetric Φ need be read.
-        self.times: Callable[[Array], Array] = (
-            partial(dsymv, 1.0, self.Phi.T) if pool.symmetric else self.Phi.__matmul__
-        )
+        self.times = product(self.Phi, pool.symmetric)
         self.lam = np.full(len(self.Phi), lam)
         self.ww = np.vecdot(self.Phi, self.Phi)  # wᵀw of each candidate
         self.we = self.times(y)  # wᵀe
@@ -119,3 +117,15 @@ class Search:
         self.ww -= a * overlap
         self.we -= a * (w @ self.y)
         self.n += 1
+
+
+def product(Phi: Array, symmetric: bool) -> Callable[[Array], Array]:
+    """v ↦ Φ·v. A large Φ costs what it takes to read, and half of a symmetric one will do.
+
+    For a small one, SciPy's routine would lose more than it gains, by waking its own threads.
+    """
+    if not symmetric or Phi.size < LARGE:
+        return Phi.dot
+    from scipy.linalg.blas import dsymv
+
+    return partial(dsymv, 1.0, Phi.T)

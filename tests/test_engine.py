@@ -286,3 +286,9 @@ def test_one_matrix_during_a_run_and_none_after(tau0):
     tracemalloc.stop()
     assert peak < 1.15 * matrix
     assert kept < 0.05 * matrix
+
+
+def test_a_large_problem_matches_the_transcription():
+    data = ofr.datasets.franke(n=800)
+    expected = transcription(data.X, data.y, 0.2, max_terms=20)
+    assert indices(ofr.steps(data.X, data.y, 0.2, max_terms=20)) == indices(expected)

@@ -269,7 +269,8 @@ def test_a_long_fit_streams_and_a_newer_value_cancels_it(monkeypatch):
         while explorer.worker.busy:
             await asyncio.sleep(0.005)
         assert (shown, len(first.steps), first.done) == ({1, 2, 3}, 3, False)
-        assert explorer.board.frame["panels"] == ofr.explore(tau0=2.0).board.frame["panels"]
+        (fresh := ofr.explore(tau0=2.0)).worker.finish()
+        assert explorer.board.frame["panels"] == fresh.board.frame["panels"]
 
     asyncio.run(drag())
 

@@ -43,8 +43,6 @@ def run(args: argparse.Namespace) -> None:
 
     # Every visitor has a kernel, and their matrices are too small to gain from threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # One page for each kernel, so no other needs to hear of a slider's move.
-    os.environ["JUPYTER_WIDGETS_ECHO"] = "0"
     server = DashboardServer(
         config=voila_config(getattr(args, "port", 8866), not hasattr(args, "no_browser"))
     )

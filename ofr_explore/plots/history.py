@@ -52,7 +52,7 @@ def errors(sketch: Sketch, scene: Scene) -> None:
         sketch.line(np.arange(1, len(pinned) + 1), pinned, style.LOOMSE, **GHOST)
     cursor(sketch, scene, trace.loomse, style.LOOMSE)
     if stopped(trace):
-        sketch.labels((trace.kept + 0.5, ylim.low**0.1 * ylim.high**0.9), ["stop"])
+        sketch.labels((trace.kept + 0.5, ylim.at(0.9)), ["stop"])
 
 
 def relevance(sketch: Sketch, scene: Scene) -> None:

@@ -25,7 +25,7 @@ def candidates(sketch: Sketch, scene: Scene) -> None:
     winner = scores[rows == step.index]
     # A few candidates can score thousands of times worse: they are marked at the top edge.
     usual = np.partition(scores, most := int(0.95 * (len(scores) - 1)))[: most + 1]
-    loo = step.inside.loo
+    loo = scene.trace.method != "ols"
     ylim = snapped(usual, winner)
     sketch.frame("1. Select", name, padded(places, ticks=4), "J" if loo else "training MSE", ylim)
     within = scores <= ylim.high

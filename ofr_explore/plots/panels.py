@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from . import fit, history, inside
+from .picture import Picture
 from .scene import Scene
 from .sketch import Sketch
 
@@ -60,7 +61,7 @@ def figure(scene: Scene, names: Sequence[str] = tuple(PANELS)) -> Figure:
     """The panels that apply, laid out as on the page."""
     layout = rows([name for name in names if applies(name, scene)]) or [{"fit": 1}]
     heights = [3.6 if "fit" in row else 2.5 for row in layout]
-    whole = Figure(figsize=(12, sum(heights)), layout="constrained")
+    whole = Picture(figsize=(12, sum(heights)), layout="constrained")
     grid = whole.add_gridspec(len(layout), height_ratios=heights)
     for index, row in enumerate(layout):
         cells = grid[index].subgridspec(1, len(row), width_ratios=list(row.values()))

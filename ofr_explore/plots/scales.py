@@ -22,6 +22,12 @@ class Span(NamedTuple):
     whole: bool = False
     names: tuple[str, ...] = ()
 
+    def at(self, share: float) -> float:
+        """The value that lies this share of the way along the axis."""
+        if self.log:
+            return float(self.low * (self.high / self.low) ** share)
+        return self.low + share * (self.high - self.low)
+
 
 def extent(*values: ArrayLike) -> tuple[float, float]:
     """The lowest and the highest finite value."""

@@ -4,10 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from threading import RLock
 
-from threadpoolctl import ThreadpoolController
+from ..threads import one_thread
 
 # With less, a waiting slider message is not read before the next slice starts.
 PAUSE = 0.005
@@ -67,15 +66,9 @@ class Worker:
 
     def _slice(self, job: Iterator[object]) -> bool:
         """Run one slice, unless the job was cancelled. True if there is more."""
-        # At these sizes, waking more threads costs more than they save.
-        with self.guard(), blas().limit(limits=1, user_api="blas"):
+        with self.guard(), one_thread():
             if self._job is job and next(job, self) is not self:
                 return True
         if self._job is job:
             self._job = None
         return False
-
-
-@cache
-def blas() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -1,0 +1,108 @@
+"""The package as a whole: its layers, what an import costs, its command and its manual."""
+
+import ast
+import re
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import ofr_explore as ofr
+from ofr_explore.cli import main
+from ofr_explore.cli.lab import copy_notebooks
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ENGINE = "checks batching model settings pool stage search step plan engine methods scaling lags"
+# From the bottom up. A module may import from its own layer and from those below.
+LAYERS = [
+    ENGINE,
+    "threads auto datasets trace regressor summary narx study papers "
+    "tables storage export apply problem identify",
+    "plots",
+    "explorer",
+    "widgets",
+    "course cli __main__ __init__",
+]
+LAYER = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
+# The lowest layer that may import each library.
+LIBRARIES = {"matplotlib": 2, "ipywidgets": 4, "anywidget": 4}
+
+
+def nodes(tree):
+    """All but a result's ``figure()``, a shortcut that loads its plot only when called."""
+    for node in ast.iter_child_nodes(tree):
+        types_only = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+        if not types_only and not (isinstance(node, ast.FunctionDef) and node.name == "figure"):
+            yield node
+            yield from nodes(node)
+
+
+def imports(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in nodes(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
+def test_imports_run_one_way():
+    wrong = []
+    for path in ROOT.glob("ofr_explore/**/*.py"):
+        level = LAYER[path.relative_to(ROOT).parts[1].removesuffix(".py")]
+        for name in imports(path):
+            top, *rest = name.split(".")
+            if top == "ofr_explore":
+                needs = LAYER.get(rest[0], len(LAYERS) - 1) if rest else len(LAYERS) - 1
+            else:
+                plain = top in (*sys.stdlib_module_names, "numpy", "scipy")
+                needs = LIBRARIES.get(top, 0 if plain else 1)
+            if needs > level:
+                wrong.append(f"{path.relative_to(ROOT)} imports {name}")
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import ofr_explore as ofr; list(ofr.steps([1, 2], [3, 4], 1.0)); ofr.datasets.boston()",
+        "from ofr_explore.cli import main\ntry: main(['--help'])\nexcept SystemExit: pass",
+    ],
+)
+def test_heavy_libraries_load_only_when_used(code):
+    heavy = {"matplotlib", "ipywidgets", "sklearn", "pandas"}
+    check = f"\nimport sys; assert not {heavy} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code + check], check=True, capture_output=True)
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in ofr.__all__ if getattr(ofr, name) and name not in manual] == []
+
+
+def test_lab_copies_the_notebooks_and_overwrites_nothing(tmp_path):
+    (tmp_path / "index.ipynb").write_text("my notes")
+    copy_notebooks(tmp_path)
+    assert (tmp_path / "index.ipynb").read_text() == "my notes"
+    assert len(list(tmp_path.glob("0*.ipynb"))) == 9
+
+
+def test_a_failed_command_prints_one_line(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert main(["lab", str(tmp_path / "file")]) == 1
+    assert capsys.readouterr().err.count("\n") == 1
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_a_pages_links_lead_somewhere_and_its_examples_run(path, tmp_path):
+    text = path.read_text("utf-8")
+    links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"```.*?```", "", text, flags=re.S))
+    assert [link for link in links if not (path.parent / link).exists()] == []
+    if blocks := re.findall(r"```python\n(.*?)```", text, flags=re.S):
+        (script := tmp_path / "examples.py").write_text("\n".join(blocks), "utf-8")
+        run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+        assert run.returncode == 0, run.stderr

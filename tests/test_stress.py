@@ -1,0 +1,152 @@
+"""Long runs against the explorer and its server. Run them with `pytest -m long`."""
+
+import asyncio
+import gc
+import signal
+import tracemalloc
+from contextlib import ExitStack
+
+import numpy as np
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import ofr_explore as ofr
+from ofr_explore.explorer.setup import METHODS
+from ofr_explore.widgets.controls import SLIDERS, SWITCHES
+
+from . import browser as web
+from .test_dashboard import score, shows
+from .test_explorer import assert_sensible
+
+pytestmark = pytest.mark.long
+
+
+def usable(control):
+    return not control.disabled and control.layout.display != "none"
+
+
+def slide(slider, share):
+    notches = round((slider.max - slider.min) / slider.step)
+    at = slider.min + round(share * notches) * slider.step
+    slider.value = 10**at if hasattr(slider, "base") else at
+
+
+def fiddle(explorer, rng):
+    name = rng.choice([*explorer.controls.named, "step", "pin"])
+    if name == "step":
+        explorer.board.request = [int(rng.integers(1, 20)), rng.random()]
+    elif name == "pin":
+        explorer.board.receive({"pin": bool(rng.integers(2))})
+    elif not usable(control := explorer.controls[name]):
+        fiddle(explorer, rng)
+    elif name in SLIDERS:
+        slide(control, rng.random())
+    elif name in SWITCHES:
+        control.value = not control.value
+    elif hasattr(control, "options"):
+        control.index = int(rng.integers(len(control.options)))
+    else:
+        control.click()
+
+
+def test_two_thousand_random_changes():
+    async def run():
+        explorer, rng, memory, midway = ofr.explore(), np.random.default_rng(0), [], 0
+        for change in range(1, 2001):
+            midway += explorer.worker.busy
+            fiddle(explorer, rng)
+            await asyncio.sleep(rng.choice([0, 0.01]))
+            assert explorer.board.frame["error"] == ""
+            if change % 500 == 0:
+                explorer.worker.finish()
+                state = explorer.state
+                pin = state.pinned and state.pinned.changes(state.setup)
+                fresh = ofr.explore(**vars(state.setup), pin=pin, step=state.cursor)
+                fresh.worker.finish()
+                assert fresh.board.frame["panels"] == explorer.board.frame["panels"]
+        assert midway > 50
+
+        # The same changes twice over: whatever they leave behind the second time is a leak.
+        tracemalloc.start()
+        for _ in range(3):
+            rng = np.random.default_rng(1)
+            for _ in range(150):
+                fiddle(explorer, rng)
+            explorer.board.receive({"pin": False})
+            for seed in range(6):
+                explorer.set(**vars(state.sources.start("sinc")) | {"seed": seed})
+                explorer.worker.finish()
+            await asyncio.sleep(0.1)
+            gc.collect()
+            memory.append(tracemalloc.get_traced_memory()[0])
+        tracemalloc.stop()
+        assert memory[2] - memory[1] < 1e6
+
+    asyncio.run(run())
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", ofr.datasets.NAMES)
+def test_every_slider_at_both_ends(name):
+    explorer = ofr.explore(name)
+    for method in METHODS:
+        for slider in SLIDERS:
+            for end in (0, 1):
+                explorer.set(**vars(explorer.state.sources.start(name)) | {"method": method})
+                if usable(explorer.controls[slider]):
+                    slide(explorer.controls[slider], end)
+                    assert_sensible(explorer)
+
+
+def kernels(server):
+    return psutil.Process(server.process.pid).children()
+
+
+def test_fifty_page_loads_finish_and_their_kernels_are_reclaimed(page, dashboard):
+    for seed in range(50):
+        web.visit(page, f"{dashboard.url}?seed={seed}")
+        shows(page, score(draw={"seed": seed}))
+    page.goto("about:blank")
+    web.until(lambda: not kernels(dashboard), seconds=200)
+
+
+def test_ten_visitors_have_their_own_state_and_uploads(browser, dashboard):
+    with ExitStack() as stack:
+        pages = [stack.enter_context(web.new_page(browser)) for _ in range(10)]
+        for seed, page in enumerate(pages):
+            page.goto(f"{dashboard.url}?seed={seed}", wait_until="commit")
+        for presses, page in enumerate(pages):
+            web.press(page, "it1", "ArrowLeft", presses)
+        for k, page in enumerate(pages):
+            shows(page, score(draw={"seed": k}, it1=10 - k))
+            page.get_by_role("button", name="Your data").click()
+            rows = "".join(f"{x},{x * x + k}\n" for x in range(30))
+            file = {"name": "a.csv", "mimeType": "text/csv", "buffer": f"x,own{k}\n{rows}".encode()}
+            page.locator("input[type=file]").set_input_files(file)
+        for k, page in enumerate(pages):
+            expect(page.locator(".ofr-dashboard")).to_contain_text(f"own{k}")
+            assert f"own{(k + 1) % 10}" not in page.content()
+        assert max(kernel.memory_info().rss for kernel in kernels(dashboard)) < 300e6
+
+
+def test_the_kernel_of_a_page_that_vanishes_is_reclaimed(browser):
+    with web.ofr_explore() as server:
+        page = browser.new_page()
+        web.visit(page, server.url)
+        page.evaluate("navigator.sendBeacon = window.fetch = () => {}")  # as in a crash
+        page.context.close()
+        web.until(lambda: not kernels(server), seconds=200)
+
+
+def test_a_dead_kernel_is_shown_and_ctrl_c_leaves_nothing(page):
+    with web.ofr_explore() as server:
+        web.visit(page, server.url)
+        kernels(server)[0].kill()
+        expect(page.locator(".ofr-masthead .ofr-error")).to_contain_text("not answering")
+        web.visit(page, server.url)
+        left = kernels(server)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(web.PATIENCE) == 0
+        assert psutil.wait_procs(left, timeout=10)[1] == []
+        assert "Traceback" not in server.log.read_text()
