@@ -46,13 +46,14 @@ def apply(
     rows, notes = time_order(table) if dynamic else (np.arange(len(table)), [])
     u = values_at(table, _columns(table, inputs, parts.inputs, "input"), rows)
     try:
-        y = values_at(table, _columns(table, outputs, parts.outputs, "output"), rows)
+        names = _columns(table, outputs, parts.outputs, "output")
+        y = values_at(table, names, rows)
     except ValueError as error:
         if outputs is not None:
             raise
         if dynamic and y0 is None and (model.history_ or horizon):
             raise ValueError(f"{error}, or what to start from (--y0)") from None
-        y = np.full((len(rows), len(parts.outputs)), np.nan)
+        names, y = parts.outputs, np.full((len(rows), len(parts.outputs)), np.nan)
 
     if not dynamic:
         kind, found = "prediction", _static(model, u)
@@ -76,9 +77,9 @@ def apply(
     scored = ~np.isnan(predicted + y).any(axis=1)
     if scored.any():
         score = Score.of(y[scored], predicted[scored], horizon)
-        for name, rmse in zip(parts.outputs, np.atleast_1d(score.rmse), strict=True):
+        for name, rmse in zip(names, np.atleast_1d(score.rmse), strict=True):
             notes.append(f"{name}: {kind} RMSE {rmse:.4g} on {score.n:,} rows.")
-    new = [f"{name} {label}" for label in labels for name in parts.outputs]
+    new = [f"{name} {label}" for label in labels for name in names]
     beside = pd.DataFrame(found[rows >= 0], index=rows[rows >= 0]).sort_index()
     result = pd.concat([table.reset_index(drop=True), beside], axis=1)
     return result.set_axis(unique_names([*table, *new]), axis=1), notes

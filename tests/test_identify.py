@@ -151,6 +151,7 @@ def test_predict_runs_free_or_k_steps_ahead(run):
         ("fit log.csv --output z", "no column 'z'; the columns are 1 'time', 2 'u', 3 'y'"),
         ("fit log.csv --output 0", "no column '0'"),
         ("fit log.csv --output y --input 3", "both an output and an input"),
+        ("fit log.csv --output y --input 2,u", "'u' is chosen twice"),
         ("fit log.csv --output y u", "one output"),
         ("fit surface.csv --output note", "such as '=1+1'"),
         ("fit log.csv --output y --test 25", "from 0 to below 1"),

@@ -51,6 +51,9 @@ SAVED_AS = {
     "names in a comment": "# made by savetxt\n# " + CSV.replace(",", " "),
     "units": "flow,level\nl/min,mm\n" + BODY,
     "ruled": "flow level\n==== =====\n" + BODY.replace(",", " "),
+    "a last line cut short": CSV + "12.",
+    "units that repeat": "flow,level\nfurlongs,furlongs\n" + BODY,
+    "units of dashes": "flow,level\n-,-\n" + BODY,
     "groups": "Tank,\n" + CSV,
     "totals": CSV + "\nTotal,-0.875,1243.75\nEnd of export\n",
     "empty rows and columns around": ",,,\n," + CSV.replace("\n", ",\n,") + ",,\n,,,\n",
@@ -146,6 +149,8 @@ def test_one_column():
     same(read("level\n1,5\n2,25\n3,5\n"), [[1.5], [2.25], [3.5]])
     same(read("Run 3 of 4\n1.5\n\n2.5\n3\n"), [[1.5], [NAN], [2.5], [3]])
     same(read("a,b\n1,5\n2,25\n"), [[1, 5], [2, 25]])
+    same(read("Run\n1,100,300\n2,200,400\n"), [[1, 100, 300], [2, 200, 400]])
+    same(read(",0\n0,1.5\n1,2.5\n"), [[0, 1.5], [1, 2.5]])
 
 
 @pytest.mark.parametrize(
@@ -301,7 +306,7 @@ def test_limits(tmp_path):
 cell_values = st.one_of(st.integers(-2000, 2000), st.floats(-1e9, 1e9).map(lambda x: round(x, 3)))
 
 
-@settings(max_examples=250, derandomize=True, deadline=None)
+@settings(max_examples=250)
 @given(
     rows=st.integers(1, 4).flatmap(
         lambda n: st.lists(st.lists(cell_values, min_size=n, max_size=n), min_size=2, max_size=8)
@@ -327,7 +332,7 @@ def test_a_table_is_read_rightly_or_called_ambiguous(rows, marks, above, named, 
 PIECES = [*',;\t "#%\n\n\n\0|', "1", "2.5", "3,5", "-", "e", "a", "é", "?", "10:00", "2024-01-31"]
 
 
-@settings(max_examples=600, derandomize=True, deadline=None)
+@settings(max_examples=600)
 @given(
     st.sampled_from(list(SAVED_AS.values())),
     st.lists(st.tuples(st.integers(0, 70), st.integers(0, 9), st.sampled_from(PIECES)), max_size=8),

@@ -6,6 +6,8 @@ from typing import Any
 
 
 def add_file_arguments(parser: argparse.ArgumentParser) -> None:
+    # A mistake in the arguments is one line too, without the usage above it.
+    vars(parser)["error"] = lambda message: parser.exit(2, f"{parser.prog}: {message}\n")
     parser.add_argument("file", help="a table: CSV or other text, a spreadsheet, or a MATLAB file")
     group = parser.add_argument_group("if the file is not read as it should be")
     add = group.add_argument

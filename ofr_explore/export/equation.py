@@ -12,6 +12,7 @@ PER_LINE = 4
 ESCAPES = {char: "\\" + char for char in "_%$#&{} "} | {
     "\\": r"{\backslash}",
     "^": r"{\wedge}",
+    **{char: f"{{{char}}}" for char in "<>|"},
     "~": r"{\sim}",
     "°": r"{}^{\circ}",
     "µ": r"{\mu}",

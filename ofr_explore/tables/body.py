@@ -62,7 +62,7 @@ class Body:
         self.header = "" if layout.header is None else head[layout.header]
         self.left_out: list[dict[str, str]] = []
         above = dict(enumerate(skipped + head[:start], start=1 - self.first_line))
-        self._leave_out(
+        self.leave_out(
             "above the data",
             {row: line for row, line in above.items() if self.first_line + row != self.header_line},
         )
@@ -71,7 +71,7 @@ class Body:
         self.n_lines = text.count("\n") + 1
         check_shape(self.n_lines, len(layout.valued))
         self.head = head[start : start + self.n_lines]
-        self._leave_out("below the data", dict(enumerate(footer, start=self.n_lines)))
+        self.leave_out("below the data", dict(enumerate(footer, start=self.n_lines)))
 
         self.dropped: list[int] = []
         if any(sign in text for sign in "#%/"):
@@ -82,7 +82,7 @@ class Body:
             text, _ = self._blank(text, re.escape(self.header) + "$", "as a repeated header")
         self.data = text.encode(errors="replace")
 
-    def _leave_out(self, why: str, lines: dict[int, str]) -> None:
+    def leave_out(self, why: str, lines: dict[int, str]) -> None:
         rows = [row for row, line in lines.items() if split(line, self.layout.separator)]
         if rows:
             text = lines[rows[0]].strip(" ,;\t")[:60]
@@ -95,7 +95,7 @@ class Body:
         for match in matcher.finditer(text):
             row += text.count("\n", position, match.start(1))
             found[row], position = match[1], match.start(1)
-        self._leave_out(why, found)
+        self.leave_out(why, found)
         return matcher.sub("\n", text) if found else text, list(found)
 
     def where(self, rows: Sequence[int]) -> str:

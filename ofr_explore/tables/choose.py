@@ -19,9 +19,12 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
 
 
 def find_columns(table: pd.DataFrame, wanted: Columns, numbered: bool = True) -> tuple[str, ...]:
-    """Numeric columns by name (in any letter case) or, if ``numbered``, by number from 1."""
+    """Numeric columns by name (in any case) or, if ``numbered``, number from 1; also as ``2,3``."""
     each = [wanted] if isinstance(wanted, str | int) else wanted
-    names = tuple(_find(table, str(key), numbered) for key in each)
+    keys = []
+    for text in map(str, each):
+        keys += text.split(",") if numbered and text not in table else [text]
+    names = tuple(_find(table, key, numbered) for key in keys)
     if twice := [name for name in names if names.count(name) > 1]:
         raise ValueError(f"column {twice[0]!r} is chosen twice")
     return names

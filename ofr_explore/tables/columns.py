@@ -159,6 +159,10 @@ def _check_short_lines(body: Body, raw: pd.DataFrame) -> list[str]:
         short = [i for i in rows if lines[i].count(layout.separator) < last and lines[i].strip()]
     if not short:
         return []
+    if short == [len(raw) - 1]:  # a logger that was stopped may have cut a number in two
+        body.leave_out("as it is cut short", {short[0]: body.lines[-1]})
+        body.dropped += short
+        return []
     where = body.where(short)
     return [f"Too few cells on {where}: the last columns are missing there."]
 

@@ -15,8 +15,8 @@ COMMENT = r"[ \t]*(?:#(?![A-Z/0]+[!?]|N/A|NV\b)|%|//)"
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 STATISTIC = re.compile(r"(mean|average|avg|median|min(imum)?|max(imum)?|std)\W*", re.IGNORECASE)
 UNIT = re.compile(
-    r"[(\[].*[)\]]|[-=_*]+|%|°.?|\w{1,3}/\w{1,3}|deg ?[CF]?|units?"
-    r"|rpm|bar|psi|ppm|sec|min|rad|Volts?|Smp|Avg"
+    r"[(\[].*[)\]]|[-=_*]+|%|°.?|\w{1,3}/\w{1,3}|[Dd]eg ?[CF]?|units?"
+    r"|rpm|bar|psi|ppm|sec|min|rad|Volts?|TS|RN|Smp|Avg"
     r"|[kMmµμnc]?(?:s|m|g|V|A|W|N|Pa|Hz|Nm|K|l|L|h)"
 )
 # Digits around a separator: the sign of a line that was split at the wrong character.
@@ -60,8 +60,8 @@ def is_comment(line: str) -> bool:
 
 def find_separator(lines: list[str], missing: frozenset[str], decimal: str | None) -> str:
     """The first separator that cuts the lines into clean numbers."""
-    lines = [line for line in lines if line.strip() and not is_comment(line)]
-    some = lines[:: 1 + len(lines) // 60]
+    filled = [line for line in lines if line.strip() and not is_comment(line)]
+    some = filled[:: 1 + len(filled) // 60]
 
     def clean_rows(separator: str) -> list[list[str]]:
         return [
@@ -78,14 +78,14 @@ def find_separator(lines: list[str], missing: frozenset[str], decimal: str | Non
     if whole > most:
         return "\t"
     best = next(separator for separator in SEPARATORS if 2 * len(rows[separator]) >= most)
-    if best == "," and whole == most and _is_one_column(lines, missing, decimal):
+    if best == "," and whole == most > 0 and _is_one_column(lines, missing, decimal):
         return "\t"
     if best == "\t" and len({len(row) for row in rows[best]}) > 1:
         # Tabs that only line the columns up: their count varies, and that of the values does not.
-        filled = {sum(map(bool, row)) for row in rows[best]}
-        if len(filled) == 1 and filled == {len(row) for row in rows[SPACES]}:
-            named = split(lines[0], "\t")
-            return best if sum(map(bool, named)) > max(filled) else SPACES
+        counts = {sum(map(bool, row)) for row in rows[best]}
+        if len(counts) == 1 and counts == {len(row) for row in rows[SPACES]}:
+            named = split(filled[0], "\t")
+            return best if sum(map(bool, named)) > max(counts) else SPACES
     return best
 
 
@@ -95,14 +95,16 @@ def _holds(line: str, separator: str) -> bool:
 
 def _is_one_column(lines: list[str], missing: frozenset[str], decimal: str | None) -> bool:
     """Whether lines like 1,5 hold one number each, or two."""
+    first = next(i for i, line in enumerate(lines) if kind(line.strip('"'), missing) == "number")
+    if lines[first].count(",") > 1:
+        return False
     if decimal is not None:
         return decimal == ","
-    first = next(i for i, line in enumerate(lines) if kind(line.strip('"'), missing) == "number")
     if any("." in line or ",-" in line for line in lines[first:]):
         return False
-    if first == 0:
+    if first == 0 or not lines[first - 1].strip() or is_comment(lines[first - 1]):
         raise ValueError(
-            f"{lines[0].strip()[:40]!r} may be two columns, or one with a decimal comma; "
+            f"{lines[first].strip()[:40]!r} may be two columns, or one with a decimal comma; "
             "set decimal to '.' or ','"
         )
     return len(split(lines[first - 1], ",")) == 1
@@ -195,8 +197,8 @@ def find_layout(
     start = head.start()
     if (names := head.header(start)) is not None:
         return head.layout(start, names)
-    if _counts_columns(head.rows[first], head.rows[first + 1 :]):
-        return head.layout(first + 1, first)
+    if _counts_columns(head.rows[start], head.rows[start + 1 :]):
+        return head.layout(start + 1, start)
     # Names such as "time, 1, 2"; with a fraction in it, it is a row of data with a bad cell.
     last = max((i for i in range(start, first) if head.words[i]), default=None)
     if last is not None and not any(re.fullmatch(r"\S*\d[.,]\d+", c) for c in head.rows[last]):
@@ -208,7 +210,7 @@ def _counts_columns(row: list[str], below: list[list[str]]) -> bool:
     """Whether this is the header 0, 1, 2, ... that pandas gives unnamed columns."""
     cells = row[1:] if row[:1] == [""] else row
     return (
-        len(cells) > 2
+        (len(cells) > 2 or row[:1] == [""])
         and cells == [str(j) for j in range(len(cells))]
         and all("." in cell for other in below[:5] for cell in other[-len(cells) :])
     )
@@ -229,9 +231,10 @@ def _spaced_names(line: str, words: list[str], kinds: list[Kind], width: int) ->
 
 
 def _is_decoration(cells: list[str]) -> bool:
-    """Whether a row is mostly units, or a ruled line."""
+    """Whether a row is mostly units, repeats of a word, or a ruled line."""
     filled = [cell for cell in cells if cell]
-    return 2 * sum(UNIT.fullmatch(cell) is not None for cell in filled) >= len(filled)
+    marks = sum(filled.count(cell) > 1 or UNIT.fullmatch(cell) is not None for cell in filled)
+    return 2 * marks >= len(filled)
 
 
 def count_footer(lines: list[str], layout: Layout, missing: frozenset[str]) -> int:
