@@ -11,14 +11,14 @@ class Design:
     pilot_rows: int = 300
     # Rows tried as the next centre, and the multiples of the shared widths tried on each.
     candidates: int = 100
-    widths: tuple[float, ...] = (0.5, 1.0, 2.0)
+    widths: tuple[float, ...] = (0.25, 0.5, 1.0, 2.0)
     # Levenberg-Marquardt iterations of one refinement.
     iterations: int = 3
 
     # Prior standard deviations of each kind of parameter; 0 holds that kind still.
     slope: float = 1.0  # of all slopes together
     weight: float = 1.0
-    shared: float = 0.3  # log of an input's width, about the pilot's
+    shared: float = 0.2  # log of an input's width, about the pilot's
     size: float = 0.15  # log of a term's widths, about the shared ones
     shape: float = 0.25  # log of one term's width along one input
     shift: float = 1.0  # of a centre from its row, in widths
@@ -26,10 +26,10 @@ class Design:
     evidence: bool = True
     trust: float = 4.0
     heaviest: float = 5.0
+    steepest: float = 1e9
 
     # Each parameter counts this many times in the score, since the terms were searched for.
     optimism: float = 1.3
     # The share of the score that a term must save, and the refinements allowed to get there.
-    gain: float = 0.005
-    patience: int = 4
-    pen: float = 0.0
+    gain: float = 0.003
+    patience: int = 5

@@ -18,8 +18,6 @@ from .select import MOST_ROWS, Selection
 # The cost of a refinement grows with the cube of this.
 MOST_PARAMETERS = 2_000
 MOST_TERMS = 200
-# N·log(variance / score) that a model must reach to be preferred to the mean. Noise rarely does.
-SIGNIFICANT = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,9 @@ def grow(
         widths = pilot_widths(sample.X[few], sample.y[few])
     mean = Fit(Network.empty(widths), prior_variances(design, d), score=sample.y.var())
     best = Grown(mean, Selection(mean, sample, design))
-    bar = np.exp(-SIGNIFICANT / N) * loomse(sample.y, max(1 - design.optimism / N, 1e-3))
+    # The scores that a plane and a curved model must beat to be preferred to the mean. Pure noise
+    # seldom gets there; the second is the lower because Gaussians are picked from so many.
+    plane_bar, bar = mean.score * np.exp((2 - np.array([8, 4 + 4 * np.log(N)])) / N)
 
     # Long data is fitted on a sample first, so most terms are found at little cost.
     for size in sample_sizes(N):
@@ -55,7 +55,7 @@ def grow(
         ahead, later, stop = [], forward(best, size, max_terms), Stop.GAIN
         for grown in later:
             ahead.append(grown)
-            needed = best.fit.score * (1 - design.gain - design.pen / size) ** (grown.n - best.n)
+            needed = best.fit.score * (1 - design.gain) ** (grown.n - best.n)
             if grown.refined and grown.fit.score + LEAST_NOISE < min(needed, bar):
                 yield from ((each, True) for each in (best, *ahead[:-1]) if each.n)
                 best, ahead = grown, []
@@ -64,7 +64,7 @@ def grow(
         if best.n and not ahead:
             stop = Stop.MAX_TERMS
 
-    yield (best if best.n or best.fit.score < bar else replace(best, fit=mean)), True
+    yield (best if best.n or best.fit.score < plane_bar else replace(best, fit=mean)), True
     yield from ((each, False) for each in islice(chain(ahead, later), overrun))
     return stop
 

@@ -18,7 +18,7 @@ ANCHORS = 200
 QUANTILES = 200
 ROWS = 5_000
 # Degrees of freedom that choosing a term uses up, beyond those that its leverage shows.
-SEARCH = 2.0
+SEARCH = 1.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,12 +90,12 @@ def reweigh(fit: Fit, gram: Array, e: Array, design: Design) -> Fit:
     root = lapack.dtrtri(cholesky(gram, lambdas), lower=True, overwrite_c=True)[0]
     # γ runs from 0 for a parameter set by its prior to 1 for one set by the data.
     gamma = np.clip(1 - lambdas * np.einsum("ij,ij->j", root, root), 0, 1)
-    beta = max(1 - design.optimism * gamma.sum() / N, 1e-3)
+    beta = max(1 - (design.optimism if network.n else 1) * gamma.sum() / N, 1e-3)
     noise = max(float(e @ e / max(N - gamma.sum(), 1)), LEAST_NOISE)
 
     variances = prior = prior_variances(design, len(network.pilot))
     if design.evidence:
-        trust = np.full(len(KINDS), design.trust)
+        trust = np.full(len(KINDS), float(design.trust))
         trust[[SLOPE, WEIGHT]] = 0.01, 1.0
         squares = np.bincount(network.kinds, network.theta**2, len(KINDS))
         determined = np.bincount(network.kinds, gamma, len(KINDS))
@@ -103,6 +103,7 @@ def reweigh(fit: Fit, gram: Array, e: Array, design: Design) -> Fit:
         variances[[INTERCEPT, SHARED]] = prior[[INTERCEPT, SHARED]]
         # Left alone, huge weights that cancel and a prior that allows them feed each other.
         variances[WEIGHT] = min(variances[WEIGHT], design.heaviest**2)
+        variances[SLOPE] = min(variances[SLOPE], design.steepest * prior[SLOPE])
     return replace(fit, variances=variances, noise=noise, beta=beta, score=float(loomse(e, beta)))
 
 

@@ -13,6 +13,8 @@ from ..scaling import Scaling
 MOST_ROWS = 250_000
 # The width of every term along a constant input.
 FLAT = 1e30
+# Standardised values are rounded to multiples of this, about 6e-8.
+GRID = 2.0**-24
 
 
 def without_copies(X: Array, y: Array) -> Indices:
@@ -62,8 +64,8 @@ class Sample:
         X, y = X[rows], y[rows]
         scaling = Scaling.of(X, y)
         varying = varies(X)
-        target = scaling.target(y) * varies(y)
-        return cls(scaling.inputs(X)[:, varying], target, rows, varying, scaling)
+        inputs, target = scaling.inputs(X)[:, varying], scaling.target(y) * varies(y)
+        return cls(snapped(inputs), snapped(target), rows, varying, scaling)
 
     def restore(self, model: Model) -> Model:
         """A model of this sample, as a function of all the caller's inputs in their own units."""
@@ -72,6 +74,14 @@ class Sample:
         centres[:, self.varying], widths[:, self.varying] = model.centres, model.widths
         slopes[self.varying] = model.slopes
         return self.scaling.restore(Model(centres, widths, model.weights, model.intercept, slopes))
+
+
+def snapped(values: Array) -> Array:
+    """Standardised values without the last digits, which depend on the units they came in.
+
+    A long run of refinements can amplify a difference of one rounding into another model.
+    """
+    return np.rint(values / GRID) * GRID
 
 
 def varies(values: Array) -> NDArray[np.bool_]:

@@ -87,7 +87,9 @@ def _linear_lags(folds: Folds, options: list[Lags]) -> tuple[Lags, float]:
         lags: folds.score(folds.errors([fit_arx(folds.records, lags, r) for r in folds.training]))
         for lags in options
     }
-    best = min(scores, key=lambda lags: max(scores[lags], EXACT) * (1 + LAG_PRICE) ** sum(map(len, lags)))
+    best = min(
+        scores, key=lambda lags: max(scores[lags], EXACT) * (1 + LAG_PRICE) ** sum(map(len, lags))
+    )
     return best, scores[best]
 
 

@@ -11,14 +11,19 @@ from itertools import product
 import numpy as np
 
 from ..checks import Array, Indices
-from .growth import K, Growth
+from .growth import Growth, K
 from .loss import Loss
 from .progress import Report
 from .recursion import Dynamics
 from .signals import Lags, Records
 from .stretches import FOLDS, WORST, Folds, Stretches
 
-K.update(top=12, H=200, mixes=((0.0, 1.0), (1.0, 0.5), (1.0, 0.0)), race=((4, 15), (8, 8), (14, 4), (24, 1)))
+K.update(
+    top=12,
+    H=200,
+    mixes=((0.0, 1.0), (1.0, 0.5), (1.0, 0.0)),
+    race=((4, 15), (8, 8), (14, 4), (24, 1)),
+)
 PATIENCE = 5
 
 
@@ -66,7 +71,9 @@ class Runner:
             growth.refine(K["its"])
         models = [growth.dynamics for growth in self.growths]
         errors = folds.errors(models)
-        self.entries.append(Entry(self.recipe, len(self.entries), models, errors, folds.score(errors)))
+        self.entries.append(
+            Entry(self.recipe, len(self.entries), models, errors, folds.score(errors))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +96,21 @@ def race(folds: Folds, menu: Sequence[Lags], max_terms: int, report: Report) -> 
     for i, (lags, weights) in enumerate(product(menu, K["mixes"])):
         recipe = Recipe(lags, *weights)
         losses = [recipe.losses(folds.records, rows, folds.horizon) for rows in folds.training]
-        field_.append(Runner(recipe, [Growth(own, FOLDS * i + f + K.get("seed", 0)) for f, own in enumerate(losses)]))
+        field_.append(
+            Runner(
+                recipe,
+                [Growth(own, FOLDS * i + f + K.get("seed", 0)) for f, own in enumerate(losses)],
+            )
+        )
         field_[-1].advance(folds)
     running = field_
     for lap, (size, places) in enumerate(K["race"]):
         running = sorted(running, key=lambda runner: runner.best.score)[:places]
         for i, runner in enumerate(running):
-            report((lap + i / len(running)) / len(K["race"]), f"trying lags, with up to {size} Gaussians")
+            report(
+                (lap + i / len(running)) / len(K["race"]),
+                f"trying lags, with up to {size} Gaussians",
+            )
             while len(runner.entries) <= min(size, max_terms) and (
                 len(runner.entries) <= max(8, runner.best.n_terms + PATIENCE)
             ):

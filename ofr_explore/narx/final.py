@@ -11,14 +11,27 @@ import numpy as np
 
 from ..checks import Array, Indices
 from .committee import Committee, Recipe
-from .growth import K, Growth
+from .growth import Growth, K
 from .loss import Loss
 from .progress import Report
 from .recursion import Dynamics
 from .signals import Records, complete_rows
 from .stretches import Folds, Stretches, excerpt, spread_over
 
-K.update(syn=4000, SL=150, jump=30, nn=0.1, price=0.01, sits=4, grow_rows=12000, lits=6, fits=10, lprice=0.005, LM=60, chunk=6000)
+K.update(
+    syn=4000,
+    SL=150,
+    jump=30,
+    nn=0.1,
+    price=0.01,
+    sits=4,
+    grow_rows=12000,
+    lits=6,
+    fits=10,
+    lprice=0.005,
+    LM=60,
+    chunk=6000,
+)
 PATIENCE = 4
 
 
@@ -63,7 +76,8 @@ def grow_until_stalled(
     while True:
         growth.refine(iterations)
         path.append((mse(growth.dynamics) * (1 + price) ** growth.n_terms, list(growth.networks)))
-        if K.get("v"): print(growth.n_terms, path[-1][0] ** 0.5, mse(growth.dynamics) ** 0.5, flush=True)
+        if K.get("v"):
+            print(growth.n_terms, path[-1][0] ** 0.5, mse(growth.dynamics) ** 0.5, flush=True)
         best = int(np.argmin([cost for cost, _ in path]))
         size = growth.n_terms
         if len(path) - best <= PATIENCE:
@@ -76,7 +90,9 @@ def grow_until_stalled(
     growth.resume(path[best][1], growth.losses)
 
 
-def distil(committee: Committee, folds: Folds, history: int, max_terms: int, report: Report) -> Dynamics:
+def distil(
+    committee: Committee, folds: Folds, history: int, max_terms: int, report: Report
+) -> Dynamics:
     """The model of a short record."""
     recipe = replace(committee.entries[0].recipe, free_run=1.0)
     recipe = replace(recipe, one_step=min(recipe.one_step, 0.5))
@@ -85,20 +101,45 @@ def distil(committee: Committee, folds: Folds, history: int, max_terms: int, rep
     measured = Stretches(folds.records, folds.rows, folds.horizon)
     losses = recipe.losses(folds.records, folds.rows, folds.horizon)
     growth = Growth([*losses, Loss(taught.records, recipe.lags, taught.rows, folds.horizon)], 0)
-    grow_until_stalled(growth, lambda model: unseen.mse(model) + measured.mse(model), K["price"], min(max_terms, 30), K["sits"], report)
+    grow_until_stalled(
+        growth,
+        lambda model: unseen.mse(model) + measured.mse(model),
+        K["price"],
+        min(max_terms, 30),
+        K["sits"],
+        report,
+    )
     return growth.dynamics
 
 
-def fit_long(recipe: Recipe, records: Records, rows: Indices, horizon: int, history: int, max_terms: int, report: Report) -> Dynamics:
+def fit_long(
+    recipe: Recipe,
+    records: Records,
+    rows: Indices,
+    horizon: int,
+    history: int,
+    max_terms: int,
+    report: Report,
+) -> Dynamics:
     """The model of a long record: grown on a part, judged on another, then refined on all."""
     length = min(horizon, K["H"])
-    parts = [excerpt(records, own, history) for own in spread_over(rows, 2 * K["H"], max(5, len(rows) // 4000))][:25]
+    parts = [
+        excerpt(records, own, history)
+        for own in spread_over(rows, 2 * K["H"], max(5, len(rows) // 4000))
+    ][:25]
 
     def losses(parts: Sequence[tuple[Records, Indices]]) -> list[Loss]:
         return [loss for part in parts for loss in recipe.losses(*part, horizon)]
 
     growth = Growth(losses(parts[1 : 1 + K["grow_rows"] // len(parts[0][1])]), 0)
-    grow_until_stalled(growth, Stretches(*parts[0], horizon).mse, K["lprice"], min(max_terms, K["LM"]), K["lits"], lambda done, text: report(0.8 * done, text))
+    grow_until_stalled(
+        growth,
+        Stretches(*parts[0], horizon).mse,
+        K["lprice"],
+        min(max_terms, K["LM"]),
+        K["lits"],
+        lambda done, text: report(0.8 * done, text),
+    )
     growth.resume(growth.networks, losses(parts))
     report(0.8, "refining on the whole record")
     growth.refine(K["fits"])

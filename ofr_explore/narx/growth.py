@@ -18,7 +18,21 @@ from .loss import LEAST_NOISE, Loss
 from .recursion import Dynamics
 from .signals import longest
 
-K = dict(sw=4, sc=0.6, st=0.7, ss=0.9, sh=0.0, sy=0.3, su=3, kappa=0.8, wid=2.0, its=4, pilot=0, cand=30, fade=0.1)
+K = dict(
+    sw=4,
+    sc=0.6,
+    st=0.7,
+    ss=0.9,
+    sh=0.0,
+    sy=0.3,
+    su=3,
+    kappa=0.8,
+    wid=2.0,
+    its=4,
+    pilot=0,
+    cand=30,
+    fade=0.1,
+)
 # A run this many standard deviations from the record has diverged, and has no useful derivative.
 LOST = 1e3
 
@@ -43,7 +57,12 @@ class Growth:
             guess[1 + np.flatnonzero(signal == o)[:1]] = 1
             factor = cholesky(gram, (left / spreads) ** 2)
             guess += lapack.dpotrs(factor, pulls[:, o] - gram @ guess, lower=True)[0]
-            widths = even_widths(d) * (1 + K['fade'] * np.array([lag for own in lags for lag in own]) / max(10, longest(lags)))
+            widths = even_widths(d) * (
+                1
+                + K["fade"]
+                * np.array([lag for own in lags for lag in own])
+                / max(10, longest(lags))
+            )
             if K["pilot"]:
                 i = self.random.permutation(len(X))[:200]
                 e = Y[i, o] - guess @ plane[:, i]
@@ -74,7 +93,11 @@ class Growth:
     def _usable(self) -> list[tuple[Loss, Array, Array]]:
         """Each loss whose runs are finite, with its errors and weights."""
         pairs = zip(self.losses, self.errors, strict=True)
-        return [(loss, e, loss.weights(e) / K["kappa"] ** 0.5) for loss, e in pairs if np.abs(e).max() < LOST]
+        return [
+            (loss, e, loss.weights(e) / K["kappa"] ** 0.5)
+            for loss, e in pairs
+            if np.abs(e).max() < LOST
+        ]
 
     def _prior(self, o: int) -> tuple[Array, Array]:
         """The prior mean and standard deviation of each parameter of output o."""
@@ -92,12 +115,14 @@ class Growth:
             rows = np.vstack([tangent.X for tangent in tangents])
             rows = np.tile(rows[self.random.integers(len(rows), size=K["cand"])], (3, 1))
             shared = network.shared_widths
-            multiples = np.repeat([0.25, 0.5, 1.0], K["cand"]) * K["wid"] * np.linalg.norm(1 / shared)
+            multiples = (
+                np.repeat([0.25, 0.5, 1.0], K["cand"]) * K["wid"] * np.linalg.norm(1 / shared)
+            )
             effects = []
             for tangent in tangents:
                 changes = [np.empty((0, len(tangent.X)))] * len(self.networks)
                 Z, C = tangent.X / shared, rows / shared
-                q = (C @ Z.T - 0.5 * np.vecdot(Z, Z) - 0.5 * np.vecdot(C, C)[:, None])
+                q = C @ Z.T - 0.5 * np.vecdot(Z, Z) - 0.5 * np.vecdot(C, C)[:, None]
                 q /= multiples[:, None] ** 2
                 changes[o] = np.vstack([tangent.columns[o], np.exp(np.maximum(q, -60))])
                 effects.append(tangent.effect(changes))
@@ -110,11 +135,15 @@ class Growth:
             new -= overlap.T @ old
             norms = np.vecdot(new, new) + ridge @ overlap**2 + (K["sw"] * self.leftover[o]) ** -2
             best = np.argmax((new @ e) ** 2 / norms)
-            self.networks[o] = network.with_term(rows[best], multiples[best], *[False][: network.with_term.__code__.co_argcount - 3])
+            self.networks[o] = network.with_term(
+                rows[best], multiples[best], *[False][: network.with_term.__code__.co_argcount - 3]
+            )
 
     def refine(self, iterations: int) -> None:
         """Levenberg-Marquardt on all parameters, damped in the units of the prior."""
-        means, spreads = map(np.concatenate, zip(*map(self._prior, range(len(self.networks))), strict=True))
+        means, spreads = map(
+            np.concatenate, zip(*map(self._prior, range(len(self.networks))), strict=True)
+        )
         free, damping = np.flatnonzero(spreads), 3.0
         cuts = np.cumsum([len(network.theta) for network in self.networks[:-1]], dtype=int)
         owns = np.split(spreads > 0, cuts)
@@ -124,9 +153,14 @@ class Growth:
             away = theta[free] - means
             gram, downhill, cost = np.zeros((len(free),) * 2), -ridge * away, ridge @ away**2
             for loss, errors, weights in usable:
-                tangent, e = loss.tangent(self.networks, errors, weights), (errors * weights).ravel()
+                tangent, e = (
+                    loss.tangent(self.networks, errors, weights),
+                    (errors * weights).ravel(),
+                )
                 parts = zip(self.networks, tangent.columns, owns, strict=True)
-                J = tangent.effect([network.jacobian(columns)[own] for network, columns, own in parts])
+                J = tangent.effect(
+                    [network.jacobian(columns)[own] for network, columns, own in parts]
+                )
                 with np.errstate(all="ignore"):
                     gram += J @ J.T
                     downhill += J @ e
@@ -135,11 +169,18 @@ class Growth:
                 return
             for attempt in range(8):
                 moved = theta.copy()
-                moved[free] += lapack.dpotrs(cholesky(gram, ridge * (1 + damping)), downhill, lower=True)[0]
-                networks = [replace(n, theta=t) for n, t in zip(self.networks, np.split(moved, cuts), strict=True)]
+                moved[free] += lapack.dpotrs(
+                    cholesky(gram, ridge * (1 + damping)), downhill, lower=True
+                )[0]
+                networks = [
+                    replace(n, theta=t)
+                    for n, t in zip(self.networks, np.split(moved, cuts), strict=True)
+                ]
                 tried = self._errors(networks)
                 with np.errstate(all="ignore"):
-                    new = ridge @ (moved[free] - means) ** 2 + sum(np.sum((tried[self.losses.index(loss)] * w) ** 2) for loss, _, w in usable)
+                    new = ridge @ (moved[free] - means) ** 2 + sum(
+                        np.sum((tried[self.losses.index(loss)] * w) ** 2) for loss, _, w in usable
+                    )
                 if new < cost:
                     break
                 damping = 6 * damping + 1

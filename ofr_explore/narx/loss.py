@@ -69,7 +69,9 @@ class Loss:
     def errors(self, networks: Sequence[Network]) -> Array:
         """Measured less simulated outputs, shape (N, n_outputs)."""
         if self.fed_back:
-            return self.Y - self.stretches.simulate(Dynamics([n.model for n in networks], self.lags))
+            return self.Y - self.stretches.simulate(
+                Dynamics([n.model for n in networks], self.lags)
+            )
         return self.Y - np.transpose([n.theta[: n.n_linear] @ n.columns(self.X) for n in networks])
 
     def weights(self, errors: Array) -> Array:

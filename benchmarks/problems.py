@@ -1,0 +1,121 @@
+"""Regression problems. Each is a function of a seed that gives X, y, X_test and y_test."""
+
+from functools import partial
+
+import numpy as np
+from sklearn import datasets as sk
+
+from ofr_explore import datasets
+from ofr_explore.lags import lagged
+
+from .common import plant
+
+
+def split(X, y, seed):
+    train, test = np.split(np.random.default_rng(seed).permutation(len(y)), [int(0.8 * len(y))])
+    return X[train], y[train], X[test], y[test]
+
+
+def from_table(columns, target=-1):
+    return partial(split, np.delete(columns, target, axis=1), columns[:, target])
+
+
+def bundled(name):
+    return np.column_stack(list(datasets.table(name).values()))
+
+
+def from_record(signals, lags):
+    """One step ahead: the first signal from the past of all."""
+    start = max(map(max, lags))
+    return partial(split, lagged(signals, lags)[start:], signals[start:, 0])
+
+
+def simulated(f, ranges, rows, noise, idle=0):
+    """f on uniform inputs, with ``idle`` more that it ignores; noise is relative to its spread."""
+
+    def draw(seed):
+        rng = np.random.default_rng(seed)
+        low, high = np.transpose([*ranges, *[(0, 10.0**k) for k in range(idle)]])
+        X = rng.uniform(low, high, (rows + 2000, len(low)))
+        y = f(*X.T[: len(ranges)])
+        y = y + noise * y.std() * rng.standard_normal(len(y))
+        return X[:rows], y[:rows], X[rows:], y[rows:]
+
+    return draw
+
+
+def sinc(seed):
+    """Scored against the true function, at the training inputs."""
+    data = datasets.sinc(seed=seed)
+    return data.X, data.y, data.X, data.truth(data.X)
+
+
+def friedman_1(a, b, c, d, e):
+    return 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
+
+
+def impedance(resistance, frequency, inductance, capacitance):
+    return np.hypot(resistance, frequency * inductance - 1 / (frequency * capacitance))
+
+
+def borehole(radius, influence, upper, upper_head, lower, lower_head, length, conductivity):
+    log = np.log(influence / radius)
+    resistance = 1 + 2 * length * upper / (log * radius**2 * conductivity) + upper / lower
+    return 2 * np.pi * upper * (upper_head - lower_head) / (log * resistance)
+
+
+def ishigami(a, b, c):
+    return np.sin(a) * (1 + 0.1 * c**4) + 7 * np.sin(b) ** 2
+
+
+def arm(*joints):
+    """How far the tip of a jointed arm is from its base: three angles, then three lengths."""
+    return np.abs(np.sum(np.array(joints[3:]) * np.exp(1j * np.cumsum(joints[:3], 0)), axis=0))
+
+
+def reference(data):
+    """The six problems that the method's targets are set on, each with its number of seeds."""
+    problems = {"sinc (simulated)": (sinc, 20)}
+    for name, seeds in [("mcycle", 10), ("boston", 5), ("concrete", 3)]:
+        problems[name] = from_table(bundled(name)), seeds
+    if data is None:
+        print("Left out: yacht and airfoil, which need --data.\n")
+        return problems
+    for name, seeds in [("yacht", 5), ("airfoil", 3)]:
+        columns = np.loadtxt(data / f"{name}.csv", delimiter=",", skiprows=1)
+        problems[name] = from_table(columns), seeds
+    return problems
+
+
+def development():
+    """Some of the other problems that were looked at while the method was designed."""
+    waves = simulated(lambda a, b: np.sin(10 * a) * np.sin(10 * b), [(-1, 1)] * 2, 600, 0.2)
+    hidden = simulated(lambda a, b: np.sin(3 * a) * np.sin(3 * b), [(-1, 1)] * 2, 300, 0.4, 10)
+    return {
+        "diabetes": (partial(split, *sk.load_diabetes(return_X_y=True)), 5),
+        "Friedman 1 (simulated)": (simulated(friedman_1, [(0, 1)] * 5, 300, 0.2, idle=5), 5),
+        "plant (simulated)": (lambda seed: split(*plant(625, seed), seed), 3),
+        "waves (simulated)": (waves, 3),
+        "2 inputs of 12 (simulated)": (hidden, 5),
+    }
+
+
+def unseen():
+    """Problems that were first run when the design was final."""
+    circuit = [(0, 100), (40 * np.pi, 560 * np.pi), (0, 1), (1, 11)]
+    well = [(0.05, 0.15), (100, 5e4), (63_070, 115_600), (990, 1110), (63.1, 116), (700, 820)]
+    well += [(1120, 1680), (9855, 12_045)]
+    hills = simulated(lambda *x: datasets.functions.franke_function(np.c_[x]), [(0, 1)] * 2, 400, 1)
+    angles = [(-np.pi, np.pi)] * 3
+    return {
+        "impedance: mixed units (simulated)": (simulated(impedance, circuit, 200, 0.33), 5),
+        "borehole: 1% noise (simulated)": (simulated(borehole, well, 400, 0.01), 3),
+        "Ishigami: 7 idle inputs (simulated)": (simulated(ishigami, angles, 500, 0.1, idle=7), 3),
+        "hills: 100% noise (simulated)": (hills, 5),
+        "robot arm (simulated)": (simulated(arm, angles + [(0, 1)] * 3, 800, 0.1), 2),
+        "sunspots, 9 lags": (from_record(bundled("sunspots")[:, 1:], [range(1, 10)]), 5),
+        "gas furnace, 3 lags": (from_record(bundled("gas_furnace")[:, ::-1], [(1, 2, 3)] * 2), 5),
+        "wine: alcohol": (from_table(sk.load_wine().data, 0), 10),
+        "iris: petal width": (from_table(sk.load_iris().data), 10),
+        "cell nuclei: concavity": (from_table(sk.load_breast_cancer().data[:, :10], 6), 5),
+    }

@@ -1,0 +1,168 @@
+"""Four demonstrations with sliders, each of one idea that the explorer does not show."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import datasets
+from ..checks import Array
+from ..engine import steps
+from ..methods import method_steps
+from ..model import Model
+from ..narx.recursion import Dynamics
+from ..plots import style
+from ..plots.scales import Span, number, padded, widened
+from ..plots.sketch import Sketch
+from .plots import lines
+from .solutions import error_reduction, gaussian, new_part, paired_difference
+from .view import Frame, View, slider
+
+if TYPE_CHECKING:
+    from ..study.results import Results
+
+
+def new_part_demo() -> View:
+    """A candidate split into its shadow and its new part, beside the residual that it must fit."""
+    data, tau = datasets.sinc(), 2.0
+    order = np.argsort(data.X[:, 0])
+    X, y = data.X[order], data.y[order]
+    x, xlim = X[:, 0], padded(X)
+    run = list(method_steps("ols", X, y, tau, max_terms=10))
+
+    def frame(centre: float, terms: int) -> Frame:
+        stage, used = run[terms].inside.before, x[[step.index for step in run[:terms]]]
+        phi = gaussian(X, centre, tau)
+        w = new_part(phi, stage.W)
+        gain = error_reduction(w, stage.e) / (stage.e @ stage.e)
+
+        def split(sketch: Sketch) -> None:
+            sketch.frame("The candidate", "x", xlim, "", Span(-0.6, 1.15))
+            sketch.line(x, phi, style.CENTRE, lw=2.2, label="φ")
+            sketch.line(x, phi - w, style.INK, lw=1.4, ls="--", label="shadow")
+            sketch.line(x, w, style.MODEL, lw=2.2, label="new part w")
+            sketch.rings(used, 0 * used, style.CENTRE, 8, label="centres so far")
+
+        def fit(sketch: Sketch) -> None:
+            sketch.frame("What is left to fit", "x", xlim, "", padded(y, stage.e, ticks=4))
+            sketch.dots(x, stage.e, style.DATA, 4, alpha=0.6, label="residual e")
+            sketch.line(x, w @ stage.e / (w @ w) * w, style.MODEL, lw=2.2, label="g·w")
+
+        note = (
+            f"{number(100 * (w @ w) / (phi @ phi), 2)}% of this candidate's squared length is new. "
+            f"Adding it would remove {number(100 * gain, 2)}% of the squared error that is left."
+        )
+        return (split, fit), note
+
+    return View(
+        frame,
+        centre=slider("centre of the candidate", 3.0, -10, 10, 0.25),
+        terms=slider("terms already in the model", 1, 0, len(run) - 1),
+    )
+
+
+def leave_out_demo() -> View:
+    """A least-squares fit with and without one point, beside each point's leverage."""
+    data = datasets.sinc(n=20)
+    order = np.argsort(data.X[:, 0])
+    x, y, grid = data.X[order, 0], data.y[order], np.linspace(-10, 10, 161)
+    xlim, ylim = padded(grid), padded(y, margin=0.15, ticks=4)
+
+    def frame(point: int, terms: int) -> Frame:
+        centres = np.linspace(-10, 10, terms + 2)[1:-1, None]
+        Phi = np.column_stack([gaussian(x[:, None], c, 20 / (terms + 1)) for c in centres])
+        widths, others = np.full_like(centres, 20 / (terms + 1)), np.arange(len(y)) != point
+        whole, without = (
+            Model(centres, widths, np.linalg.lstsq(Phi[rows], y[rows])[0], 0.0, np.zeros(1))
+            for rows in (slice(None), others)
+        )
+        leverage = np.sum(np.linalg.qr(Phi)[0] ** 2, axis=1)
+        here, target, beta = x[[point]], y[point], 1 - leverage[point]
+        e, missed = target - whole.predict(here)[0], target - without.predict(here)[0]
+
+        def fits(sketch: Sketch) -> None:
+            f, f_without = whole.predict(grid), without.predict(grid)
+            sketch.frame("Two fits", "x", xlim, "y", widened(ylim, f, f_without))
+            sketch.dots(x, y, style.DATA, 6)
+            sketch.line(grid, f, style.MODEL, lw=2.2, label="all points")
+            sketch.line(grid, f_without, style.LOOMSE, lw=1.8, ls="--", label="without the point")
+            sketch.line(here.repeat(2), [target, target - missed], style.LOOMSE, lw=3)
+            sketch.rings(here, [target], style.CENTRE, 12)
+
+        def leverages(sketch: Sketch) -> None:
+            sketch.frame("Leverage, 1 − β", "x", xlim, "", Span(0, 1.05))
+            sketch.dots(x, leverage, style.DATA, 6)
+            sketch.rings(here, leverage[[point]], style.CENTRE, 12)
+
+        note = (
+            f"Fitted without the ringed point, the model misses it by {number(missed)}. Fitted "
+            f"with it, the residual is e = {number(e)} and β = {number(beta)}, "
+            f"so e/β = {number(e / beta)}."
+        )
+        return (fits, leverages), note
+
+    return View(
+        frame, point=slider("point left out", 4, 0, len(y) - 1), terms=slider("terms", 7, 1, 11)
+    )
+
+
+def horizon_demo() -> View:
+    """The simulated tank's test record, predicted further and further ahead by a growing model."""
+    data = datasets.simulated_liquid_level()
+    record = data.record
+    assert record is not None
+    run, test = list(steps(data.X, data.y, **data.settings)), record.test
+    lags = tuple(map(tuple, record.lags))
+
+    @cache
+    def frame(horizon: int, terms: int) -> Frame:
+        predicted = Dynamics([run[terms - 1].model], lags).ahead(record.signals, horizon)[test, 0]
+        time, rmse = record.time[test], np.sqrt(np.mean((predicted - data.y_test) ** 2))
+        plot = lines(
+            "Level in the flask (cm), test record",
+            record.time_name,
+            time,
+            {"predicted": predicted},
+            data=(time, data.y_test),
+        )
+        note = (
+            f"Predicting {horizon} sample{'s' * (horizon > 1)} ahead, the model misses by "
+            f"{number(rmse, 2)} cm (RMSE). The level's standard deviation is "
+            f"{number(data.y_test.std(), 2)} cm."
+        )
+        return (plot,), note
+
+    return View(
+        frame,
+        horizon=slider("samples ahead", 1, 1, 40),
+        terms=slider("terms", 2, 1, len(run)),
+    )
+
+
+def ranking_demo(results: "Results", first: str, second: str, measure: str) -> View:
+    """Cut a comparison's draws into small studies, and see what each would have concluded."""
+    a, b = (results[results["method"] == name][measure].to_numpy() for name in (first, second))
+    if min(len(a), len(b)) < 4:
+        raise ValueError(f"the results need at least four draws of both {first!r} and {second!r}")
+    ylim = padded(a - b, ticks=4)
+
+    def frame(draws: int) -> Frame:
+        count = len(a) // draws
+        studies: Array = (a - b)[: count * draws].reshape(count, draws).mean(axis=1)
+        k, wins = np.arange(1, count + 1), studies < 0
+
+        def plot(sketch: Sketch) -> None:
+            xlim = Span(0.5, count + 0.5, ticks=6, whole=True)
+            sketch.frame(f"Error of {first} minus that of {second}", "study", xlim, "", ylim)
+            sketch.hline(0, style.INK)
+            sketch.hline(paired_difference(a, b)[0], style.INK, ls="--", label="all draws")
+            sketch.dots(k[wins], studies[wins], style.WIDTH, 6, label=f"{first} wins")
+            sketch.dots(k[~wins], studies[~wins], style.MODEL, 6, label=f"{second} wins")
+
+        note = (
+            f"Of {count} studies with {draws} draw{'s' * (draws > 1)} each, {wins.sum()} would "
+            f"report that {first} is better, and {count - wins.sum()} that {second} is."
+        )
+        return (plot,), note
+
+    return View(frame, draws=slider("draws in each study", 1, 1, len(a) // 4))

@@ -1,0 +1,71 @@
+"""The lectures' plots. Each function returns a plot for `show`."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..plots import comparison, style
+from ..plots.canvas import Plot
+from ..plots.scales import padded, snapped_log
+from ..plots.sketch import Sketch
+
+if TYPE_CHECKING:
+    from ..study.results import Results
+
+# A curve whose name starts like this has the colour that it has in the explorer.
+KNOWN = {"LOOMSE": style.LOOMSE, "test": style.TEST, "training": style.DATA, "true": style.INK}
+OTHERS = (style.MODEL, style.WIDTH, style.REGULARIZER, style.CENTRE)
+
+
+def lines(
+    title: str,
+    xlabel: str,
+    x: ArrayLike,
+    curves: Mapping[str, ArrayLike],
+    *,
+    data: tuple[ArrayLike, ArrayLike] | None = None,
+    log: str = "",
+) -> Plot:
+    """Named curves over x, and ``data`` as dots. ``log`` names the logarithmic axes: "x", "xy"…"""
+    dots = data or (np.zeros(0), np.zeros(0))
+
+    def plot(sketch: Sketch) -> None:
+        xlim = snapped_log(x, dots[0]) if "x" in log else padded(x, dots[0], margin=0.02)
+        values = *curves.values(), dots[1]
+        ylim = snapped_log(*values) if "y" in log else padded(*values, margin=0.06, ticks=4)
+        sketch.frame(title, xlabel, xlim, "", ylim)
+        if data:
+            sketch.dots(*dots, style.DATA, 3.5, alpha=0.7, label="data")
+        others = cycle(OTHERS)
+        for name, y in curves.items():
+            color = KNOWN.get(name.split()[0]) or next(others)
+            dashes = "--" if color in (style.INK, style.TEST) else "-"
+            sketch.line(x, y, color, lw=1.8, ls=dashes, label=name)
+
+    return plot
+
+
+def versus(title: str, xlabel: str, x: ArrayLike, ylabel: str, y: ArrayLike) -> Plot:
+    """A dot for each pair of values, and the line on which the two are equal."""
+
+    def plot(sketch: Sketch) -> None:
+        span = padded(x, y, margin=0.05, ticks=4)
+        sketch.frame(title, xlabel, span, ylabel, span)
+        sketch.line(span[:2], span[:2], style.INK, lw=1, ls="--", label="equal")
+        sketch.dots(x, y, style.MODEL, 5, alpha=0.7)
+
+    return plot
+
+
+def histogram(results: "Results", measure: str) -> Plot:
+    """One measure of a study over its draws."""
+    return partial(comparison.spread, values=results[measure], measure=measure)
+
+
+def size_and_error(results: "Results", measure: str = "test_mse") -> Plot:
+    """Each method of a comparison, by its size and its error."""
+    return partial(comparison.error_against_size, rows=results.to_dict("records"), measure=measure)
