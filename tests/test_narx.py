@@ -225,7 +225,7 @@ def test_a_diverging_run_warns_and_never_turns_into_zeros():
         (lambda p, u, y: NARX(150).fit(u, y), "too few samples"),
         (lambda p, u, y: NARX(method="best").fit(u, y), "method must be"),
         (lambda p, u, y: NARX(tau0=1).fit(u, y), "takes only max_terms"),
-        (lambda p, u, y: NARX(method="loo", tau=1).fit(u, y), "no setting.* tau"),
+        (lambda p, u, y: NARX(method="loo", tau=1).fit(u, y), "Invalid parameter 'tau'"),
         (lambda p, u, y: NARX().fit([u, u], y), "two lists"),
         (lambda p, u, y: NARX().fit(u, y * np.nan), "nothing but NaN"),
         (lambda p, u, y: NARX().fit(u, np.r_[y[1:], np.inf]), "row 199"),

@@ -86,7 +86,7 @@ def forward(grown: Grown, size: int, max_terms: int) -> Iterator[Grown]:
         while fit.network.n < goal:
             selection = replace(grown.selection, before=fit)
             row, multiple = selection.best()
-            fit = replace(fit, network=fit.network.with_term(X[row], multiple))
+            fit = replace(fit, network=fit.network.with_terms(X[[row]], np.array([multiple])))
             if fit.network.n == goal:
                 fit = refine(fit, X, y, design)
             else:

@@ -94,13 +94,13 @@ class Network:
         """How many terms a network of at most this many parameters has."""
         return parameters // (2 + 2 * min(len(self.pilot), MOST_FREE))
 
-    def with_term(self, row: Array, multiple: float) -> "Network":
-        """One more Gaussian, of no weight yet, at a multiple of the shared widths."""
-        reach = np.minimum(multiple * self.shared_widths, LONGEST_REACH)
-        rows, reach = np.vstack([self.rows, row]), np.vstack([self.reach, reach])
-        still = np.zeros(min(len(row), MOST_FREE))
-        new = {WEIGHT: 0.0, SIZE: np.log(multiple), SHAPE: still, SHIFT: still}
+    def with_terms(self, rows: Array, multiples: Array) -> "Network":
+        """More Gaussians, of no weight yet, each at a multiple of the shared widths."""
+        reach = np.minimum(np.outer(multiples, self.shared_widths), LONGEST_REACH)
+        still = np.zeros_like(rows[:, self.free])
+        new = {WEIGHT: 0 * multiples, SIZE: np.log(multiples), SHAPE: still, SHIFT: still}
         theta = np.concatenate([np.append(self.part(kind), new.get(kind, [])) for kind in KINDS])
+        rows, reach = np.vstack([self.rows, rows]), np.vstack([self.reach, reach])
         return replace(self, rows=rows, reach=reach, theta=theta)
 
     def columns(self, X: Array) -> Array:

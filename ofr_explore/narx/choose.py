@@ -8,7 +8,6 @@ from ..checks import Indices, check_count
 from ..methods import METHODS
 from .committee import race
 from .final import distil, fit_long
-from .growth import K
 from .linear import fit_arx
 from .menu import LINEAR, NONLINEAR, Menu
 from .progress import Report, portion
@@ -19,7 +18,7 @@ from .stretches import BLOCKS, Folds, Stretches, excerpt
 # The longest free run that is judged. A series without inputs soon forgets its start.
 HORIZON, SERIES_HORIZON = 1000, 10
 # A record with more rows than this is long: lags are chosen on `SAMPLE` rows of it.
-SHORT, SAMPLE = 4000, 2400
+SHORT, SAMPLE = 2500, 2400
 # With fewer rows than this, held-out blocks are too short to vouch for a Gaussian.
 FEWEST = 36
 # The share of the linear model's held-out error that Gaussians must save, and that a lag must.
@@ -61,16 +60,14 @@ def choose(
     max_terms = len(rows) if max_terms is None else max_terms
     split = 0.6 if len(rows) <= SHORT else 0.2
     committee = race(folds, options, max_terms, portion(report, 0.02, split))
-    K["log"] = (linear_score, committee, folds, menu)
     if committee.score > (1 - MARGIN) * linear_score:
         return linear, linear
-    report = portion(report, split, 1.0)
+    report, whole = portion(report, split, 1.0), Stretches(records, rows, horizon)
     if len(rows) <= SHORT:
         model = distil(committee, folds, menu.history, max_terms, report)
     else:
         recipe = committee.entries[0].recipe
-        model = fit_long(recipe, records, rows, horizon, menu.history, max_terms, report)
-    whole = Stretches(records, rows, horizon)
+        model = fit_long(recipe, whole, horizon, menu.history, max_terms, report)
     return min(linear, model, key=whole.mse), linear
 
 
@@ -106,7 +103,7 @@ def _one_step(
 
     def fit(source: Records, lags: Lags, rows: Indices) -> Dynamics:
         X, Y = regression_rows(source, lags, rows)
-        regressor = OFRRegressor(method=method, **settings)
+        regressor = OFRRegressor(method).set_params(**settings)
         return Dynamics([regressor.fit(X, y, progress=False).model_ for y in Y.T], lags)
 
     errors = np.zeros(len(options))

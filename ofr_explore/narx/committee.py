@@ -11,19 +11,20 @@ from itertools import product
 import numpy as np
 
 from ..checks import Array, Indices
-from .growth import Growth, K
+from .growth import Growth
 from .loss import Loss
 from .progress import Report
 from .recursion import Dynamics
 from .signals import Lags, Records
 from .stretches import FOLDS, WORST, Folds, Stretches
 
-K.update(
-    top=12,
-    H=200,
-    mixes=((0.0, 1.0), (1.0, 0.5), (1.0, 0.0)),
-    race=((4, 15), (8, 8), (14, 4), (24, 1)),
-)
+# The weights of the free-run and of the one-step error. The first suits noise in the sensor, and
+# the second disturbances that pass through the plant.
+MIXES = ((0.0, 1.0), (1.0, 0.5), (1.0, 0.0))
+# Each lap's most Gaussians, and how many recipes run it.
+LAPS = ((4, 12), (8, 7), (14, 4), (24, 1))
+# The most entries in the committee, and how far they may be behind the first.
+SEATS, WITHIN = 24, 1.3
 PATIENCE = 5
 
 
@@ -36,7 +37,7 @@ class Recipe:
     one_step: float
 
     def losses(self, records: Records, rows: Indices, horizon: int) -> list[Loss]:
-        parts = (min(horizon, K["H"]), self.free_run), (1, self.one_step)
+        parts = (horizon, self.free_run), (1, self.one_step)
         return [Loss(records, self.lags, rows, h, weight) for h, weight in parts if weight]
 
 
@@ -63,12 +64,16 @@ class Runner:
     def best(self) -> Entry:
         return min(self.entries, key=lambda entry: entry.score)
 
+    @property
+    def stalled(self) -> bool:
+        return len(self.entries) > max(8, self.best.n_terms + PATIENCE)
+
     def advance(self, folds: Folds) -> None:
         """Enter the next size: first the linear part alone, then one more Gaussian."""
         for growth in self.growths:
             if self.entries:
                 growth.add_term()
-            growth.refine(K["its"])
+            growth.refine()
         models = [growth.dynamics for growth in self.growths]
         errors = folds.errors(models)
         self.entries.append(
@@ -92,29 +97,20 @@ class Committee:
 
 def race(folds: Folds, menu: Sequence[Lags], max_terms: int, report: Report) -> Committee:
     """Grow every recipe a little, and the better ones further."""
-    field_ = []
-    for i, (lags, weights) in enumerate(product(menu, K["mixes"])):
+    runners = []
+    for i, (lags, weights) in enumerate(product(menu, MIXES)):
         recipe = Recipe(lags, *weights)
         losses = [recipe.losses(folds.records, rows, folds.horizon) for rows in folds.training]
-        field_.append(
-            Runner(
-                recipe,
-                [Growth(own, FOLDS * i + f + K.get("seed", 0)) for f, own in enumerate(losses)],
-            )
-        )
-        field_[-1].advance(folds)
-    running = field_
-    for lap, (size, places) in enumerate(K["race"]):
+        runners.append(Runner(recipe, [Growth(own, FOLDS * i + f) for f, own in enumerate(losses)]))
+        runners[-1].advance(folds)
+    running = runners
+    for lap, (size, places) in enumerate(LAPS):
         running = sorted(running, key=lambda runner: runner.best.score)[:places]
         for i, runner in enumerate(running):
-            report(
-                (lap + i / len(running)) / len(K["race"]),
-                f"trying lags, with up to {size} Gaussians",
-            )
-            while len(runner.entries) <= min(size, max_terms) and (
-                len(runner.entries) <= max(8, runner.best.n_terms + PATIENCE)
-            ):
+            done = (lap + i / len(running)) / len(LAPS)
+            report(done, f"trying lags, with up to {size} Gaussians")
+            while len(runner.entries) <= min(size, max_terms) and not runner.stalled:
                 runner.advance(folds)
-    entries = sorted((e for runner in field_ for e in runner.entries), key=lambda e: e.score)
-    leaders = [e for e in entries[: K["top"]] if e.score <= K.get("within", 1.5) * entries[0].score]
+    entries = sorted((e for runner in runners for e in runner.entries), key=lambda e: e.score)
+    leaders = [entry for entry in entries[:SEATS] if entry.score <= WITHIN * entries[0].score]
     return Committee(leaders, folds.score(np.median([e.errors for e in leaders], axis=0)))

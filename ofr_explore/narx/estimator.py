@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..checks import Array, Indices, as_inputs, check_count
 from ..model import Model
+from ..threads import one_thread
 from . import summary
 from .choose import choose
 from .progress import Report, reporter
@@ -117,7 +118,7 @@ class NARX:
         y_lags = parse_lags(self.y_lags, "y_lags", outputs, 1)
         u_lags = parse_lags(self.u_lags, "u_lags", inputs, 0)
         units = Units.of(records, outputs + inputs)
-        with reporter(progress) as report:
+        with reporter(progress) as report, one_thread():
             found = choose(units.scale(records), y_lags, u_lags, self.method, self.settings, report)
             report(1.0, "done")
         model, arx = map(units.restore, found)

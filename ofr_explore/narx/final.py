@@ -11,27 +11,22 @@ import numpy as np
 
 from ..checks import Array, Indices
 from .committee import Committee, Recipe
-from .growth import Growth, K
+from .growth import ITERATIONS, Growth
 from .loss import Loss
-from .progress import Report
+from .progress import Report, portion
 from .recursion import Dynamics
 from .signals import Records, complete_rows
 from .stretches import Folds, Stretches, excerpt, spread_over
 
-K.update(
-    syn=4000,
-    SL=150,
-    jump=30,
-    nn=0.1,
-    price=0.01,
-    sits=4,
-    grow_rows=12000,
-    lits=6,
-    fits=10,
-    lprice=0.005,
-    LM=60,
-    chunk=6000,
-)
+# Samples of the committee's runs, and the length of each run, here and on a long record.
+IMAGINED, RUN = 4000, 200
+# The mean length of a piece of recorded input, and the share of places where the next may start.
+PIECE, ALIKE = 30, 0.1
+# For a short and for a long record: the most Gaussians, and the share of the error each must save.
+SHORT_TERMS, SHORT_PRICE = 30, 0.01
+LONG_TERMS, LONG_PRICE = 60, 0.005
+# A long record is dealt into parts of about this many rows: a few to grow on, and more to refine.
+PART, GROWING_ROWS, MOST_PARTS = 4000, 12_000, 25
 PATIENCE = 4
 
 
@@ -40,16 +35,16 @@ def spliced_inputs(inputs: Array, start: int, length: int, random: np.random.Gen
     recent = np.hstack([np.roll(inputs, lag, axis=0) for lag in range(3)])
     picked: list[int] = []
     while len(picked) < length:
-        picked += range(start, min(start + random.geometric(1 / K["jump"]), len(inputs)))
+        picked += range(start, min(start + random.geometric(1 / PIECE), len(inputs)))
         distance = np.square(recent[:-1] - recent[picked[-1]]).sum(axis=1)
         distance[max(0, picked[-1] - 10) : picked[-1] + 10] = np.inf
-        start = 1 + random.choice(np.argsort(distance)[: 1 + int(K["nn"] * len(inputs))])
+        start = 1 + random.choice(np.argsort(distance, kind="stable")[: int(ALIKE * len(inputs))])
     return inputs[picked[:length]]
 
 
 def imagined(committee: Committee, folds: Folds, history: int, size: int, seed: int) -> Stretches:
     """About ``size`` samples of the committee's free runs, each from a measured start."""
-    random, length = np.random.default_rng(seed), min(folds.horizon, K["SL"])
+    random, length = np.random.default_rng(seed), min(folds.horizon, RUN)
     signals, p = folds.records.signals, folds.records.n_outputs
     runs = np.full((size // length, history + length + 1, signals.shape[1]), np.nan)
     for run, start in zip(runs, random.integers(len(folds.rows), size=len(runs)), strict=True):
@@ -59,7 +54,7 @@ def imagined(committee: Committee, folds: Folds, history: int, size: int, seed: 
             run[history:-1, p:] = spliced_inputs(signals[folds.rows, p:], start, length, random)
     records = Records(runs.reshape(-1, signals.shape[1]), p, folds.rows[:0])
     rows = complete_rows(records.signals, history)
-    records.outputs[rows] = committee.simulate(Stretches(records, rows, length))
+    records.outputs[rows] = committee.simulate(Stretches(records, rows, length)).clip(*folds.limits)
     return Stretches(records, rows, length)
 
 
@@ -75,11 +70,9 @@ def grow_until_stalled(
     path = []
     while True:
         growth.refine(iterations)
-        path.append((mse(growth.dynamics) * (1 + price) ** growth.n_terms, list(growth.networks)))
-        if K.get("v"):
-            print(growth.n_terms, path[-1][0] ** 0.5, mse(growth.dynamics) ** 0.5, flush=True)
-        best = int(np.argmin([cost for cost, _ in path]))
         size = growth.n_terms
+        path.append((mse(growth.dynamics) * (1 + price) ** size, list(growth.networks)))
+        best = int(np.argmin([cost for cost, _ in path]))
         if len(path) - best <= PATIENCE:
             # A large model changes little with one more term, so it takes several at a time.
             for _ in range(min(1 + size // 8, max_terms - size)):
@@ -94,53 +87,35 @@ def distil(
     committee: Committee, folds: Folds, history: int, max_terms: int, report: Report
 ) -> Dynamics:
     """The model of a short record."""
-    recipe = replace(committee.entries[0].recipe, free_run=1.0)
-    recipe = replace(recipe, one_step=min(recipe.one_step, 0.5))
-    taught = imagined(committee, folds, history, K["syn"], seed=0)
-    unseen = imagined(committee, folds, history, K["syn"] // 2, seed=1)
+    leader = committee.entries[0].recipe
+    recipe = replace(leader, free_run=1.0, one_step=min(leader.one_step, 0.5))
+    taught = imagined(committee, folds, history, IMAGINED, seed=0)
+    unseen = imagined(committee, folds, history, IMAGINED // 2, seed=1)
     measured = Stretches(folds.records, folds.rows, folds.horizon)
     losses = recipe.losses(folds.records, folds.rows, folds.horizon)
     growth = Growth([*losses, Loss(taught.records, recipe.lags, taught.rows, folds.horizon)], 0)
-    grow_until_stalled(
-        growth,
-        lambda model: unseen.mse(model) + measured.mse(model),
-        K["price"],
-        min(max_terms, 30),
-        K["sits"],
-        report,
-    )
+
+    def mse(model: Dynamics) -> float:
+        return unseen.mse(model) + measured.mse(model)
+
+    grow_until_stalled(growth, mse, SHORT_PRICE, min(max_terms, SHORT_TERMS), ITERATIONS, report)
     return growth.dynamics
 
 
 def fit_long(
-    recipe: Recipe,
-    records: Records,
-    rows: Indices,
-    horizon: int,
-    history: int,
-    max_terms: int,
-    report: Report,
+    recipe: Recipe, whole: Stretches, horizon: int, history: int, max_terms: int, report: Report
 ) -> Dynamics:
-    """The model of a long record: grown on a part, judged on another, then refined on all."""
-    length = min(horizon, K["H"])
-    parts = [
-        excerpt(records, own, history)
-        for own in spread_over(rows, 2 * K["H"], max(5, len(rows) // 4000))
-    ][:25]
+    """The model of a long record: grown on some parts, judged on another, then refined on all."""
+    dealt = spread_over(whole.rows, 2 * RUN, max(5, len(whole.rows) // PART))
+    parts = [excerpt(whole.records, rows, history) for rows in dealt[:MOST_PARTS]]
 
     def losses(parts: Sequence[tuple[Records, Indices]]) -> list[Loss]:
-        return [loss for part in parts for loss in recipe.losses(*part, horizon)]
+        return [loss for part in parts for loss in recipe.losses(*part, min(horizon, RUN))]
 
-    growth = Growth(losses(parts[1 : 1 + K["grow_rows"] // len(parts[0][1])]), 0)
-    grow_until_stalled(
-        growth,
-        Stretches(*parts[0], horizon).mse,
-        K["lprice"],
-        min(max_terms, K["LM"]),
-        K["lits"],
-        lambda done, text: report(0.8 * done, text),
-    )
+    growth = Growth(losses(parts[1 : 1 + GROWING_ROWS // len(parts[0][1])]), 0)
+    mse, most = Stretches(*parts[0], horizon).mse, min(max_terms, LONG_TERMS)
+    grow_until_stalled(growth, mse, LONG_PRICE, most, 6, portion(report, 0, 0.8))
     growth.resume(growth.networks, losses(parts))
     report(0.8, "refining on the whole record")
-    growth.refine(K["fits"])
+    growth.refine(10)
     return growth.dynamics

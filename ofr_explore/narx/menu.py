@@ -11,8 +11,8 @@ from .signals import Lags, Records, complete_rows, longest, regression_rows
 LONGEST = 10
 ALL = tuple(range(1, LONGEST + 1))
 SPARSE = (1, 2, 4, 7, 10)
-# Output and input lags. Long ones average out noise and span dead time; short ones are easier to learn.
-NONLINEAR = ((ALL[:2], ALL[:2]), (ALL[:4], ALL[:4]), (ALL[:3], ALL), (SPARSE, SPARSE), (ALL, ALL))
+# Output and input lags. Long ones average out noise and span dead time; short ones learn faster.
+NONLINEAR = ((ALL[:2], ALL[:2]), (ALL[:4], ALL[:4]), (SPARSE, SPARSE), (ALL, ALL))
 ORDERS = (1, 2, 3, 4, 6, 10)
 LINEAR = tuple((ALL[:na], ALL[:nb]) for na, nb in product((0, *ORDERS), ORDERS))
 FEWEST_ROWS = 4
@@ -36,10 +36,10 @@ class Menu:
         counts = [len(complete_rows(records.signals, max(lag, given))) for lag in ALL]
         enough = [lag for lag in ALL if counts[lag - 1] >= max(counts[0] / 2, 4 * lag * n)]
         menu = cls(y_lags, u_lags, p, max(enough, default=1), (False,) * (n - p))
-        (lags,) = menu.fill(((ALL, ALL),))
-        rows, d = complete_rows(records.signals, menu.history), sum(map(len, lags))
-        if not d:
+        if not (options := menu.fill(((ALL, ALL),))):
             raise ValueError("the model has no lags at all: give y_lags or u_lags at least one")
+        (lags,) = options
+        rows, d = complete_rows(records.signals, menu.history), sum(map(len, lags))
         if len(rows) < max(FEWEST_ROWS, d + 2):
             raise ValueError(
                 f"too few samples: {len(rows)} have the {menu.history} sample(s) of unbroken history "
@@ -63,20 +63,23 @@ class Menu:
 
 
 def _direct(records: Records, lags: Lags, rows: Indices) -> tuple[bool, ...]:
-    """Whether each u(k), alone or in a product, improves a linear one-step model, by the BIC."""
+    """Whether each u(k), alone or in a product, improves a one-step model, by the BIC."""
     X, Y = regression_rows(records, lags, rows)
-    plane = np.column_stack([np.ones(len(X)), X])
+
+    def products(u: Array) -> list[Array]:
+        return [u, u * u, u * X[:, 0]]
 
     def log_error(columns: Array) -> Array:
         left = Y - columns @ np.linalg.lstsq(columns, Y)[0]
         return np.log(np.square(left).mean(axis=0) + 1e-20)
 
-    without, direct = log_error(plane), []
-    for u in records.signals[rows, records.n_outputs :].T:
-        trials = [u], [u, u * u, u * X[:, 0]]
+    direct, inputs = [], records.signals[:, records.n_outputs :]
+    for now, before in zip(inputs[rows].T, inputs[rows - 1].T, strict=True):
+        # A slow input would otherwise get credit for what its earlier values do.
+        known = np.column_stack([np.ones(len(X)), X, *products(before)])
         gains = [
-            len(X) * (without - log_error(np.column_stack([plane, *new]))).max() / len(new)
-            for new in trials
+            (log_error(known) - log_error(np.column_stack([known, *new]))).max() / len(new)
+            for new in ([now], products(now))
         ]
-        direct.append(bool(max(gains) > np.log(len(X))))
+        direct.append(bool(len(X) * max(gains) > np.log(len(X))))
     return tuple(direct)

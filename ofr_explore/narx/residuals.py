@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtrc, ndtri
+from scipy.special import bdtrc, ndtr, ndtri
 
 from ..checks import Array, Indices, check_count
 from .signals import as_columns, signal_names
@@ -40,8 +40,11 @@ class Correlation:
 
     @property
     def passed(self) -> bool:
-        """False if white noise would put this many outside the band less than once in 100."""
-        return bool(bdtrc(self.outside - 1, len(self.lags), 1 - LEVEL) >= 0.01)
+        """False if white noise would stray this often, or this far, less than once in 100."""
+        often = bdtrc(self.outside - 1, len(self.lags), 1 - LEVEL)
+        sigmas = np.max(np.abs(self.values) / self.band, initial=0) * ndtri(0.5 + LEVEL / 2)
+        far = 2 * ndtr(-sigmas) * max(len(self.lags), 1)
+        return bool(min(often, far) >= 0.005)
 
 
 def residual_tests(

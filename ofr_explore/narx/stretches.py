@@ -1,6 +1,7 @@
 """Stretches of a record that are simulated side by side, each from measured history."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -43,12 +44,22 @@ class Stretches:
             self._windows[history] = self.records.signals.take(k, 0, mode="clip").swapaxes(1, 2)
         return dynamics.free_run(self._windows[history])[self.age, :, self._run]
 
-    def errors(self, dynamics: Dynamics) -> Array:
-        """Measured less simulated outputs, for standardised records: at most `WORST` in size."""
-        return np.nan_to_num(self.measured - self.simulate(dynamics), nan=WORST).clip(-WORST, WORST)
+    def errors(self, dynamics: Dynamics, limits: Iterable[Any] = (-WORST, WORST)) -> Array:
+        """Measured less simulated outputs, for standardised records. Runs end at the limits."""
+        return self.measured - np.nan_to_num(self.simulate(dynamics), nan=WORST).clip(*limits)
 
     def mse(self, dynamics: Dynamics) -> float:
         return float(np.square(self.errors(dynamics)).mean())
+
+
+def sensor_limits(y: Array) -> tuple[float, float]:
+    """Where a standardised output is clipped: it sits at exactly its extreme, again and again."""
+    values, counts = np.unique(y, return_counts=True)
+    if len(values) < 30:  # so coarse that every value repeats
+        return -WORST, WORST
+    low = counts[0] >= max(len(y) / 100, 5 * counts[1:4].max())
+    high = counts[-1] >= max(len(y) / 100, 5 * counts[-4:-1].max())
+    return values[0] if low else -WORST, values[-1] if high else WORST
 
 
 def spread_over(rows: Indices, length: int, n_parts: int) -> list[Indices]:
@@ -67,10 +78,15 @@ def excerpt(records: Records, rows: Indices, history: int) -> tuple[Records, Ind
 
 
 class Folds:
-    """The rows in `BLOCKS` consecutive blocks. Each fold holds out every `FOLDS`-th of them."""
+    """The rows in `BLOCKS` consecutive blocks. Each fold holds out every `FOLDS`-th of them.
+
+    ``limits`` has shape (2, n_outputs). A model is not blamed for going on past a sensor's limit:
+    that is mended later, by teaching the final model with runs that are clipped there.
+    """
 
     def __init__(self, records: Records, rows: Indices, horizon: int) -> None:
         self.records, self.rows, self.horizon = records, rows, horizon
+        self.limits = np.transpose([sensor_limits(y) for y in records.outputs[rows].T])
         self._block = np.arange(len(rows)) * min(BLOCKS, len(rows)) // len(rows)
         self._held = [self._block % FOLDS == fold for fold in range(FOLDS)]
         self.training = [rows[~held] for held in self._held]
@@ -80,7 +96,7 @@ class Folds:
         """Each fold's model simulated on the blocks that it has not seen, shape (N, n_outputs)."""
         errors = np.empty((len(self.rows), self.records.n_outputs))
         for held, stretches, model in zip(self._held, self.held_out, models, strict=True):
-            errors[held] = stretches.errors(model)
+            errors[held] = stretches.errors(model, self.limits)
         return errors
 
     def score(self, errors: Array) -> float:
