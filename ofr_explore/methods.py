@@ -143,14 +143,15 @@ def best_width(
 ) -> tuple[float, list[Step]]:
     """The τ₀ whose model has the lowest LOOMSE, and that model's steps.
 
-    It tries `WIDTHS`, then keeps halving, down to 1/32, while that cuts the LOOMSE by a tenth.
+    It tries `WIDTHS`, then keeps halving, down to 1/32, while that cuts the LOOMSE by a tenth
+    or no width has yet explained a fifth of the variance.
     ``watch`` collects the steps of each run, and may show progress.
     """
     X, y = as_data(X, y)
     best: list[Step] = []
     lowest = factor = np.inf
     for trial in (*WIDTHS, 1 / 8, 1 / 16, 1 / 32):
-        if trial not in WIDTHS and factor != 2 * trial:
+        if trial not in WIDTHS and factor != 2 * trial and lowest < 0.8 * y.var():
             break
         steps = watch(method_steps(method, X, y, trial * data_scale(X), **options))
         J = [step.loomse for step in steps if step.accepted][-1]

@@ -161,8 +161,7 @@ class OFRRegressor(RegressorMixin, BaseEstimator):
         if self.candidates is None and count < len(y):
             options["candidates"] = np.random.default_rng(0).choice(len(y), count, replace=False)
         if self.tau0 is None:
-            tau0, steps = best_width(self.method, *data, **options)
-            watch(steps)
+            tau0, steps = best_width(self.method, *data, watch, **options)
         else:
             tau0, steps = self.tau0, watch(method_steps(self.method, *data, self.tau0, **options))
         return tau0, [replace(s, make_model=partial(restored, scaling, s)) for s in steps]

@@ -25,8 +25,8 @@ class Design:
     # Whether the data may revise these, and how many parameters' worth of trust they then get.
     evidence: bool = True
     trust: float = 4.0
+    # The largest that the prior standard deviation of the weights may become.
     heaviest: float = 5.0
-    steepest: float = 1e9
 
     # Each parameter counts this many times in the score, since the terms were searched for.
     optimism: float = 1.3

@@ -103,7 +103,6 @@ def reweigh(fit: Fit, gram: Array, e: Array, design: Design) -> Fit:
         variances[[INTERCEPT, SHARED]] = prior[[INTERCEPT, SHARED]]
         # Left alone, huge weights that cancel and a prior that allows them feed each other.
         variances[WEIGHT] = min(variances[WEIGHT], design.heaviest**2)
-        variances[SLOPE] = min(variances[SLOPE], design.steepest * prior[SLOPE])
     return replace(fit, variances=variances, noise=noise, beta=beta, score=float(loomse(e, beta)))
 
 

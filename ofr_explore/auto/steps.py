@@ -2,16 +2,16 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import ThreadpoolController
 
 from ..checks import Array, as_data, check_count
 from ..stage import loomse
 from ..step import Inside, Run, Step, Stop
+from ..threads import one_thread
 from .design import Design
 from .grow import MOST_TERMS, Grown, grow
 from .interval import Interval
@@ -80,8 +80,7 @@ def as_steps(
     stages: Generator[tuple[Grown, bool], None, Stop], X: Array, y: Array
 ) -> Generator[Step, None, Stop]:
     while True:
-        # On matrices this small, the thread pools of NumPy and SciPy only fight each other.
-        with thread_pools().limit(limits=1, user_api="blas"):
+        with one_thread():
             try:
                 step = record(*next(stages), X, y)
             except StopIteration as end:
@@ -110,8 +109,3 @@ def record(grown: Grown, accepted: bool, X: Array, y: Array) -> AutoStep:
         make_model=make_model,
         data=(X, y),
     )
-
-
-@cache
-def thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

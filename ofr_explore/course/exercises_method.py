@@ -61,7 +61,8 @@ METHOD = (
     Exercise(
         "gaussian",
         lambda: [(s.X, s.X[3], s.tau) for s in scenes()],
-        "`X - centre` has shape (N, d). Square it and sum over `axis=1` to get N squared distances.",
+        "`X - centre` has shape (N, d). "
+        "Square it and sum over `axis=1` to get N squared distances.",
         "This is one column of the regression: what one Gaussian says at each of the N rows.",
         [
             Mistake("2 * tau**2", "tau**2", "The 2 in 2τ² is missing, so the bump is too narrow."),
@@ -122,7 +123,8 @@ METHOD = (
         "error_reduction",
         lambda: [(s.w, s.e) for s in scenes()],
         "The weight is g = wᵀe / wᵀw, and the squared error falls by g² wᵀw.",
-        "Two dot products judge a candidate, and scaling w changes nothing: only its direction counts.",
+        "Two dot products judge a candidate, and scaling w changes nothing: "
+        "only its direction counts.",
         [
             Mistake(" ** 2", "", "That is the weight g. The error falls by g² wᵀw."),
             Mistake(" / (w @ w)", "", "Divide by wᵀw, or a long column wins just for being long."),
@@ -143,12 +145,14 @@ METHOD = (
             Mistake(
                 "W.append(w)",
                 "pass",
-                "The candidates are scored as they are. Score their new parts, and keep `W` growing.",
+                "The candidates are scored as they are. "
+                "Score their new parts, and keep `W` growing.",
             ),
             Mistake(
                 "W.append(w)",
                 "W.append(gaussian(X, X[row], tau))",
-                "`W` must hold the winners' new parts. The Gaussians themselves are not orthogonal.",
+                "`W` must hold the winners' new parts. "
+                "The Gaussians themselves are not orthogonal.",
             ),
         ],
     ),
@@ -180,7 +184,8 @@ METHOD = (
         "loomse",
         with_lambda,
         "Call `add_term`, divide the new e by the new β row by row, square, and take the mean.",
-        "One pass over N numbers has replaced N fits. Every later decision is made with this score.",
+        "One pass over N numbers has replaced N fits. "
+        "Every later decision is made with this score.",
         [
             Mistake("(e / beta) ** 2", "e**2", "That is the training MSE. Divide e by β first."),
             Mistake(
@@ -217,7 +222,8 @@ METHOD = (
         "model_size",
         lambda: [([5.0, 3, 2, 2.5, 1],), ([4.0, 3, 3, 2],), ([1.0, 2, 3],), ([3.0, 2, 1],)],
         "Start at n = 1. `J[n - 1]` is the score of n terms; go on while the next one is lower.",
-        "The rule looks one stage ahead and no further, so it finds the first dip, not the deepest.",
+        "The rule looks one stage ahead and no further, so it finds the first "
+        "dip, not the deepest.",
         [
             Mistake(
                 "return n",
@@ -249,7 +255,8 @@ METHOD = (
         "moves_needed",
         lambda: [(3.0, 1.0, 0.95), (3.0, 2.9, 0.95), (1.0, 10.0, 0.8), (2.0, 2.0, 0.9)],
         "Solve τ₀ ςᵏ = τ for k with logarithms. The sign of k is only the direction.",
-        "From 3 to 1 takes 22 moves at ς = 0.95, and the paper allows 10: τ₀ has to be roughly right.",
+        "From 3 to 1 takes 22 moves at ς = 0.95, and the paper allows 10: τ₀ "
+        "has to be roughly right.",
         [
             Mistake("np.ceil", "np.floor", "Rounding down stops short of τ. Round up."),
             Mistake("np.ceil", "np.round", "Rounding to the nearest may stop short. Round up."),
@@ -310,7 +317,8 @@ METHOD = (
     Exercise(
         "sign_descent",
         lambda: [(s.w, e, s.beta, 1e-3, 0.05, 12) for s in scenes() for e in (s.e, s.w + s.e / 50)],
-        "It₂ times, move λ by η against `np.sign` of the slope, and keep it at λ₀ or above with `max`.",
+        "It₂ times, move λ by η against `np.sign` of the slope, and keep it at "
+        "λ₀ or above with `max`.",
         "The step never shrinks, so λ cannot settle: near the minimum it hops to and fro.",
         [
             Mistake("lam - eta", "lam + eta", "It climbs. Move against the slope."),

@@ -17,7 +17,7 @@ def plant(x: Array) -> float:
 
 
 def straight_line(X: Array, y: Array) -> Model:
-    return Model.linear(np.linalg.lstsq(X, y)[0])
+    return Model.linear(np.linalg.lstsq(X, y)[0].astype(float))
 
 
 def rivals() -> list[Case]:
@@ -31,7 +31,8 @@ PRACTICE = (
         lambda: [(*noise(2, 12), n) for n in (2, 1, 3)],
         "For each k from n on, the past outputs are `y[k - n : k][::-1]`: newest first, and "
         "without y(k) itself.",
-        "From here on it is ordinary regression. The method never learns that the rows have an order.",
+        "From here on it is ordinary regression. "
+        "The method never learns that the rows have an order.",
         [
             Mistake("[::-1]", "", "The lags are in the wrong order. Put the newest sample first."),
             Mistake(
@@ -74,7 +75,8 @@ PRACTICE = (
     Exercise(
         "paired_difference",
         lambda: [(noise(8), noise(8) + noise(2, 8)[0] / 5)],
-        "Subtract first, draw by draw. The standard error is `d.std(ddof=1)` over √(number of draws).",
+        "Subtract first, draw by draw. "
+        "The standard error is `d.std(ddof=1)` over √(number of draws).",
         "Luck that both methods share cancels in the difference, so fewer draws settle the matter.",
         [
             Mistake(" / np.sqrt(len(d))", "", "That is the spread of one draw. Divide it by √R."),
@@ -89,13 +91,15 @@ PRACTICE = (
     Exercise(
         "standardise",
         lambda: [(5 + noise(9, 2) * [1, 30], 6 + noise(4, 2))],
-        "Take the mean and `std` over `axis=0` of the training rows, and apply them to both tables.",
+        "Take the mean and `std` over `axis=0` of the training rows, and apply "
+        "them to both tables.",
         "The scaling is part of the model, so it too is fitted on the training rows alone.",
         [
             Mistake(
                 "(X_test - mean) / std",
                 "(X_test - X_test.mean(axis=0)) / X_test.std(axis=0)",
-                "The test rows got their own scaling, so the same input means two different things.",
+                "The test rows got their own scaling, so the same input means two "
+                "different things.",
             ),
             Mistake(
                 "X.mean(axis=0), X.std(axis=0)",
@@ -117,7 +121,8 @@ PRACTICE = (
             Mistake(
                 "]) | (",
                 "]) & (",
-                "A rival need not be better on both counts: better on one and equal on the other wins.",
+                "A rival need not be better on both counts: better on one and equal on "
+                "the other wins.",
             ),
             Mistake("if not ", "if ", "Those are the beaten ones."),
         ],
@@ -127,7 +132,8 @@ PRACTICE = (
         lambda: [(straight_line, noise(14, 2), noise(14), np.arange(14) % 4)],
         "For each value in `np.unique(folds)`, call `fit` on the other rows and predict that fold. "
         "Collect one error for every row.",
-        "Every choice is made again without the held-out rows, so the search cannot flatter itself.",
+        "Every choice is made again without the held-out rows, so the search "
+        "cannot flatter itself.",
         [
             Mistake(
                 "X[~out], y[~out]", "X, y", "The model has seen the fold that it is tested on."

@@ -39,7 +39,7 @@ def lines(
         ylim = snapped_log(*values) if "y" in log else padded(*values, margin=0.06, ticks=4)
         sketch.frame(title, xlabel, xlim, "", ylim)
         if data:
-            sketch.dots(*dots, style.DATA, 3.5, alpha=0.7, label="data")
+            sketch.dots(dots[0], dots[1], style.DATA, 3.5, alpha=0.7, label="data")
         others = cycle(OTHERS)
         for name, y in curves.items():
             color = KNOWN.get(name.split()[0]) or next(others)

@@ -38,7 +38,7 @@ def cascaded_tanks() -> Benchmark:
 
 
 def coupled_drives(record: int = 1) -> Benchmark:
-    """Motor voltage and unsigned belt speed, at the low (1) or the high (2) amplitude: 400 + 100."""
+    """Motor voltage and unsigned belt speed, at the low (1) or high (2) amplitude: 400 + 100."""
     if record not in (1, 2):
         raise ValueError(f"record must be 1 or 2, not {record!r}")
     train, test = _download("CED")
@@ -63,8 +63,8 @@ def _download(name: str) -> Any:
         return getattr(nonlinear_benchmarks, name)()
     except Exception as error:  # the package raises bare Exception when a download fails
         raise OSError(
-            f"nonlinear-benchmarks could not fetch {name} ({error}). Connect to the internet and try "
-            "again: it keeps a copy for use offline. After a broken download, first run "
+            f"nonlinear-benchmarks could not fetch {name} ({error}). Connect to the internet and "
+            "try again: it keeps a copy for use offline. After a broken download, first run "
             f"nonlinear_benchmarks.{name}(force_download=True)."
         ) from error
 

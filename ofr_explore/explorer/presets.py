@@ -36,8 +36,8 @@ PRESETS = {
     ),
     "odd_it2": Preset(
         "An odd It₂",
-        "These terms want λ between λ₀ and λ₀ + η, so the descent hops to and fro. After 29 hops it "
-        "ends on the upper point, which all but erases them. An even It₂ or a tiny η mends it.",
+        "These terms want λ between λ₀ and λ₀ + η, so the descent hops to and fro. After 29 hops "
+        "it ends on the upper point, which all but erases them. An even It₂ or a tiny η mends it.",
         "gas_furnace",
         {"it2": 29},
     ),
@@ -65,7 +65,7 @@ PRESETS = {
     "drift": Preset(
         "A drifting simulation",
         "One step ahead, this model explains over 90% of the variance. Fed its own output, it "
-        "drifts away from its narrow Gaussians and falls to zero. Switch the free run off to compare.",
+        "drifts away from its narrow Gaussians and falls to zero. Untick the free run to compare.",
         "gas_furnace",
         {"tau0": 3.0, "simulate": True},
     ),

@@ -110,8 +110,8 @@ class NARX:
         y : array of shape (T,) or (T, n_outputs)
             NaN marks a gap. Several records are two lists of arrays. Pandas columns lend names.
         progress : bool or callable, optional
-            ``progress(done, message)`` is called as ``done`` goes from 0 to 1, and may raise to stop
-            the fit. By default a terminal or a notebook shows a bar.
+            ``progress(done, message)`` is called as ``done`` goes from 0 to 1, and may raise to
+            stop the fit. By default a terminal or a notebook shows a bar.
         """
         outputs, inputs = signal_names(y, "y"), signal_names(u, "u")
         records = join(u, y, inputs, outputs)
@@ -145,7 +145,8 @@ class NARX:
     def predict(self, u: Any, y: Any, horizon: int = 1) -> Any:
         """Each y(k) from the outputs measured up to k - ``horizon`` and the inputs up to k.
 
-        The result has the shape of y, with NaN where history is missing; for several records, a list.
+        The result has the shape of y, with NaN where history is missing. Several records give
+        a list.
         """
         check_count(horizon, "horizon", 1)
         records = self._records(u, y)
@@ -277,7 +278,7 @@ class NARX:
     def static_characteristic(
         self, input: int | str = 0, levels: ArrayLike | None = None
     ) -> StaticCharacteristic:
-        """Hold one input at each of ``levels``, by default across its range, the others mid-range."""
+        """Hold one input at each of ``levels``, by default across its range. Others are midway."""
         s, to = self._levels(input, levels, np.linspace(0, 1, 41))
         middle = self.ranges_.mean(axis=1)
         rest = settle(self._dynamics(), self.ranges_, middle, with_levels(middle, s, to))[-1].T

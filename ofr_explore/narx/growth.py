@@ -20,10 +20,10 @@ from .recursion import Dynamics
 
 # Prior standard deviations, of the kinds in `auto.network`. Those of a weight and of an input's
 # slope are multiples of the linear model's one-step error. A term has no shape of its own.
-OWN_SLOPE, INPUT_SLOPE, WEIGHT, SHARED, SIZE, SHIFT = 0.5, 3.0, 1.5, 1.2, 0.5, 0.5
+OWN_SLOPE, INPUT_SLOPE, WEIGHT, SHARED, SIZE, SHIFT = 0.5, 1.5, 1.5, 1.2, 0.5, 0.5
 # Rows tried as the next centre, and their widths in units of the rows' spread.
 CANDIDATES = 30
-WIDTHS = (0.75, 1.5, 3.0)
+WIDTHS = (0.4, 1.0, 2.5)
 ITERATIONS = 4
 # A run this many standard deviations from the record has diverged, and has no useful derivative.
 LOST = 1e3

@@ -27,7 +27,7 @@ MEMORY = 50
 
 @dataclass(frozen=True, eq=False)
 class Tangent:
-    """A run, linearised: its rows X, shape (N, d), each network's columns, and the banded matrix."""
+    """A run, linearised: its rows X, shape (N, d), each network's columns, and the band matrix."""
 
     X: Array
     columns: list[Array]
@@ -35,7 +35,7 @@ class Tangent:
     weights: Array
 
     def effect(self, changes: Sequence[Array]) -> Array:
-        """From changes in each output's f, shape (P_o, N), to those in the weighted run, (P, N·p)."""
+        """From changes in each output's f, shape (P_o, N), to the weighted run's, (P, N·p)."""
         p = len(changes)
         J = changes[0]
         if p > 1:

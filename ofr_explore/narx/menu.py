@@ -30,7 +30,7 @@ class Menu:
 
     @classmethod
     def of(cls, records: Records, y_lags: Lags | None, u_lags: Lags | None) -> "Menu":
-        """Lags reach no further than leaves enough rows, in a record that is short or full of gaps."""
+        """Lags reach no further than leaves enough rows, in a short record or one with gaps."""
         n, p = records.signals.shape[1], records.n_outputs
         given = longest((y_lags or ()) + (u_lags or ()))
         counts = [len(complete_rows(records.signals, max(lag, given))) for lag in ALL]
@@ -42,8 +42,8 @@ class Menu:
         rows, d = complete_rows(records.signals, menu.history), sum(map(len, lags))
         if len(rows) < max(FEWEST_ROWS, d + 2):
             raise ValueError(
-                f"too few samples: {len(rows)} have the {menu.history} sample(s) of unbroken history "
-                f"that the lags need, and {d} regressor(s) need at least {max(FEWEST_ROWS, d + 2)}"
+                f"too few samples: {len(rows)} have the {menu.history} sample(s) of unbroken "
+                f"history that the lags need, and {d} regressor(s) need {max(FEWEST_ROWS, d + 2)}"
             )
         direct = menu.direct if u_lags is not None else _direct(records, lags, rows[-20_000:])
         return cls(y_lags, u_lags, p, menu.reach, direct)

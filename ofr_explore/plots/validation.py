@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..checks import as_rows
 from . import style
+from .picture import Picture
 
 if TYPE_CHECKING:
     from ..narx import Correlation, StaticCharacteristic, StepResponse, Validation
@@ -84,8 +85,8 @@ def validation_figure(result: "Validation", output: int = 0, input: int = 0) -> 
     autocorrelation, *others = result.tests[output]
     tests = [autocorrelation, *others[4 * input : 4 * input + 4]]
     heights = [3, 2.3, 2.7] if result.steps else [3, 2.3]
-    figure = Figure(figsize=(11, sum(heights)), layout="constrained")
-    top, middle, *bottom = figure.subfigures(len(heights), height_ratios=heights)
+    figure = Picture(figsize=(11, sum(heights)), layout="constrained")
+    top, middle, *bottom = figure.subfigures(len(heights), 1, False, height_ratios=heights).flat
     plot_free_run(top.subplots(), result, output)
     middle.suptitle("Correlations of the one-step residual e, with 95% bands", fontsize="medium")
     for ax, test in zip(middle.subplots(1, len(tests), squeeze=False)[0], tests, strict=True):

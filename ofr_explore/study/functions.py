@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits
 
 from ..checks import check_count
 from ..narx.progress import Report, reporter
+from ..threads import one_thread
 from .source import Data, Source, Test, source_of
 from .trial import METHODS, Row, Trial, check_settings, check_size, own_settings
 
@@ -167,7 +167,7 @@ def run(
     """The row of each trial, in order."""
     rows = []
     # Held here too, or trials in threads of this process would lift each other's limit.
-    with reporter(progress) as report, threadpool_limits(1):
+    with reporter(progress) as report, one_thread():
         for row in Parallel(n_jobs, return_as="generator")(delayed(trial)() for trial in trials):
             rows.append(row)
             report(len(rows) / len(trials), f"{len(rows)} of {len(trials)} fits")

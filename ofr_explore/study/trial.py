@@ -1,20 +1,19 @@
 """One method fitted to one draw of the data, and measured."""
 
-import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from .. import methods
 from ..checks import Array
 from ..datasets import Dataset
 from ..model import Model
 from ..settings import Settings
+from ..threads import one_thread
 
 Row = dict[str, Any]
 
@@ -79,20 +78,14 @@ class Trial:
 
     def __call__(self) -> Row:
         data = self.data()
-        # Imports come first: they are not part of the time, and may load another BLAS to limit.
+        # Imports come first: they are not part of the time.
         fit = fitter(self.method, self.settings)
         # One thread adds in one order, so the result does not depend on the number of workers.
-        with thread_pools(len(sys.modules)).limit(limits=1):
+        with one_thread():
             start = time.thread_time()
             model, loomse = fit(data.X, data.y, **self.settings)
             seconds = time.thread_time() - start
             return {**self.labels, **measure(model, data), "loomse": loomse, "seconds": seconds}
-
-
-@lru_cache(maxsize=1)
-def thread_pools(modules: int) -> ThreadpoolController:
-    """Finding them takes as long as a small fit, so it is redone only after an import."""
-    return ThreadpoolController()
 
 
 def fitter(method: str, settings: Mapping[str, Any]) -> Callable[..., tuple[Model, float]]:
