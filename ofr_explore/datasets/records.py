@@ -34,7 +34,8 @@ class Benchmark:
 def cascaded_tanks() -> Benchmark:
     """Pump voltage and water level of two tanks that can overflow: 1,024 samples each."""
     credit = "Schoukens, Mattsson, Wigren and Noël, doi:10.4121/12960104"
-    return _benchmark(*_download("Cascaded_Tanks"), credit)
+    train, test = _download("Cascaded_Tanks")
+    return _benchmark(train, test, credit)
 
 
 def coupled_drives(record: int = 1) -> Benchmark:
