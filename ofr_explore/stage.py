@@ -44,6 +44,14 @@ class Stage:
         W, A = np.zeros((room, len(y))), np.zeros((room, room))
         return cls(0, y, np.ones(len(y)), W, A, np.zeros(room), np.zeros(room))
 
+    @classmethod
+    def after(cls, columns: Array, lams: Array, e: Array) -> "Stage":
+        """The stage after these columns, for a caller who has fitted them and has the residual."""
+        Q, R = np.linalg.qr(columns.T)
+        n, norms = len(R), R.diagonal() ** 2
+        beta = 1 - Q**2 @ (norms / (norms + lams[:n]))  # (18)
+        return cls(n, e, beta, Q.T.copy(), np.eye(n), np.ones(n), np.zeros(n))
+
     @property
     def W(self) -> Array:
         """The orthogonal columns so far, shape (n, N)."""

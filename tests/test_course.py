@@ -55,7 +55,8 @@ def test_the_listing_that_the_reader_builds_matches_the_engine():
 def test_each_slider_of_a_demonstration_changes_its_picture(demo):
     view = demo()
     for slider in view.controls.values():
-        for slider.value in (slider.max, slider.min):
+        for end in (slider.max, slider.min):
+            slider.value = end
             assert view.board.frame["error"] == ""
         low = view.board.frame["panels"]
         slider.value = slider.max

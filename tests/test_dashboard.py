@@ -127,7 +127,7 @@ def test_the_explorer_in_jupyterlab(page, lab):
     )
     web.run_in_lab(page, lab, "try.ipynb")
     shows(page, score())
-    web.press(page, "tau0", "ArrowLeft", 10)
-    shows(page, score(tau0=10**0.3))
     page.locator(".ofr-data select").select_option(label="Concrete strength")  # it streams
     shows(page, score("concrete"))
+    web.press(page, "tau0", "ArrowLeft", 10)
+    shows(page, score("concrete", tau0=8**0.5 / 10**0.2))

@@ -18,7 +18,7 @@ class Design:
     # Prior standard deviations of each kind of parameter; 0 holds that kind still.
     slope: float = 1.0  # of all slopes together
     weight: float = 1.0
-    shared: float = 0.2  # log of an input's width, about the pilot's
+    shared: float = 0.1  # log of an input's width, about the pilot's
     size: float = 0.15  # log of a term's widths, about the shared ones
     shape: float = 0.25  # log of one term's width along one input
     shift: float = 1.0  # of a centre from its row, in widths
@@ -26,10 +26,10 @@ class Design:
     evidence: bool = True
     trust: float = 4.0
     # The largest that the prior standard deviation of the weights may become.
-    heaviest: float = 5.0
+    heaviest: float = 1.0
 
     # Each parameter counts this many times in the score, since the terms were searched for.
-    optimism: float = 1.3
+    optimism: float = 1.4
     # The share of the score that a term must save, and the refinements allowed to get there.
     gain: float = 0.003
     patience: int = 5

@@ -10,7 +10,7 @@ from ..stage import loomse
 from ..step import Stop
 from .design import Design
 from .network import Network
-from .pilot import even_widths, pilot_widths
+from .pilot import Process, even_widths
 from .refine import LEAST_NOISE, Fit, prior_variances, refine, solve_linear
 from .sample import Sample
 from .select import MOST_ROWS, Selection
@@ -42,12 +42,16 @@ def grow(
     N, d = sample.X.shape
     widths, few = even_widths(d), slice(design.pilot_rows)
     if design.pilot_rows and d and sample.y.any():
-        widths = pilot_widths(sample.X[few], sample.y[few])
+        widths = Process.tuned(sample.X[few], sample.y[few]).widths
     mean = Fit(Network.empty(widths), prior_variances(design, d), score=sample.y.var())
-    best = Grown(mean, Selection(mean, sample, design))
+    # The plane is refined here and again below: its noise starts far too high for quiet data.
+    first = slice(MOST_ROWS)
+    best = Grown(
+        refine(mean, sample.X[first], sample.y[first], design), Selection(mean, sample, design)
+    )
     # The scores that a plane and a curved model must beat to be preferred to the mean. Pure noise
     # seldom gets there; the second is the lower because Gaussians are picked from so many.
-    plane_bar, bar = mean.score * np.exp((2 - np.array([8, 4 + 4 * np.log(N)])) / N)
+    plane_bar, bar = mean.score * np.exp((2 - np.array([8, 4 + 5.5 * np.log(N)])) / N)
 
     # Long data is fitted on a sample first, so most terms are found at little cost.
     for size in sample_sizes(N):

@@ -73,14 +73,17 @@ def solve_linear(
     return replace(network, theta=theta), columns, y - linear @ columns
 
 
-def normal_equations(network: Network, columns: Array, e: Array) -> tuple[Array, Array]:
+def normal_equations(fit: Fit, columns: Array, e: Array) -> tuple[Array, Array]:
     """J·Jᵀ and J·e, a block of rows at a time."""
-    P = len(network.theta)
+    P = len(fit.network.theta)
     gram, pull, size = np.zeros((P, P)), np.zeros(P), max(1500, BLOCK // P)
+    # Where the priors outweigh its rounding, single precision halves the cost of the product.
+    precision = np.float32 if fit.noise > 1e-5 * len(e) else np.float64
     for start in range(0, len(e), size):
-        J = network.jacobian(columns[:, start : start + size])
-        gram += J @ J.T
+        J = fit.network.jacobian(columns[:, start : start + size])
         pull += J @ e[start : start + size]
+        J = J.astype(precision, copy=False)
+        gram += J @ J.T
     return gram, pull
 
 
@@ -112,7 +115,7 @@ def refine(fit: Fit, X: Array, y: Array, design: Design) -> Fit:
     fit = replace(fit, network=network, damping=min(fit.damping, 100 * fit.noise))
     damped = np.where(network.kinds > WEIGHT, 1.0, 1e-4)
     for iteration in range(design.iterations):
-        gram, pull = normal_equations(fit.network, columns, e)
+        gram, pull = normal_equations(fit, columns, e)
         if iteration == 1:  # by now the new terms have taken up their share of the residual
             fit = reweigh(fit, gram, e, design)
         theta, lambdas, damping = fit.network.theta, fit.lambdas, fit.damping
@@ -130,4 +133,4 @@ def refine(fit: Fit, X: Array, y: Array, design: Design) -> Fit:
             if saved > -1e-9 * cost:  # converged
                 break
             damping = max(4 * damping, fit.noise / 2)
-    return reweigh(fit, normal_equations(fit.network, columns, e)[0], e, design)
+    return reweigh(fit, normal_equations(fit, columns, e)[0], e, design)

@@ -39,10 +39,8 @@ class Selection:
         """The engine's state, had it chosen the present columns itself."""
         network = self.before.network
         columns = network.columns(self.sample.X[:MOST_ROWS])
-        stage = Stage.start(self.sample.y[:MOST_ROWS] - network.theta[: len(columns)] @ columns)
-        for column, lam in zip(columns, self.before.lambdas, strict=False):
-            stage = stage.extended(*stage.orthogonalise(column), lam)
-        return stage
+        e = self.sample.y[:MOST_ROWS] - network.theta[: len(columns)] @ columns
+        return Stage.after(columns, self.before.lambdas, e)
 
     def candidates(self, stage: Stage) -> Indices:
         """A draw of rows, in which those with large errors are the most likely."""

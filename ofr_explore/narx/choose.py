@@ -7,7 +7,7 @@ import numpy as np
 from ..checks import Indices, check_count
 from ..methods import METHODS
 from .committee import race
-from .final import distil, fit_long
+from .final import distil, fit_long, regrow
 from .linear import fit_arx
 from .menu import LINEAR, NONLINEAR, Menu
 from .progress import Report, portion
@@ -60,14 +60,18 @@ def choose(
     max_terms = len(rows) if max_terms is None else max_terms
     split = 0.6 if len(rows) <= SHORT else 0.2
     committee = race(folds, options, max_terms, portion(report, 0.02, split))
-    if committee.score > (1 - MARGIN) * linear_score:
+    if len(rows) <= SHORT and menu.direct:
+        committee = committee.with_process(folds, options[-1])
+    if folds.score(committee.errors) > (1 - MARGIN) * linear_score:
         return linear, linear
     report, whole = portion(report, split, 1.0), Stretches(records, rows, horizon)
-    if len(rows) <= SHORT:
-        model = distil(committee, folds, menu.history, max_terms, report)
-    else:
+    if len(rows) > SHORT:
         recipe = committee.entries[0].recipe
         model = fit_long(recipe, whole, horizon, menu.history, max_terms, report)
+    elif menu.direct:
+        model = distil(committee, folds, menu.history, max_terms, report)
+    else:
+        model = regrow(committee.entries[0], folds)
     return min(linear, model, key=whole.mse), linear
 
 

@@ -10,13 +10,14 @@ from itertools import product
 
 import numpy as np
 
+from ..auto.pilot import Process
 from ..checks import Array, Indices
 from .growth import Growth
 from .loss import Loss
 from .progress import Report
 from .recursion import Dynamics
-from .signals import Lags, Records
-from .stretches import FOLDS, WORST, Folds, Stretches
+from .signals import Lags, Records, regression_rows
+from .stretches import FOLDS, Folds, Stretches
 
 # The weights of the free-run and of the one-step error. The first suits noise in the sensor, and
 # the second disturbances that pass through the plant.
@@ -26,6 +27,7 @@ LAPS = ((4, 12), (8, 7), (14, 4), (24, 1))
 # The most entries in the committee, and how far they may be behind the first.
 SEATS, WITHIN = 24, 1.3
 PATIENCE = 5
+TUNING_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -83,16 +85,38 @@ class Runner:
 
 @dataclass(frozen=True, eq=False)
 class Committee:
-    """The leading entries, best first, and the held-out score of their median."""
+    """The leading entries, best first, and the held-out errors of their median.
+
+    A Gaussian process, ``dense``, may have a ``share`` in its verdict.
+    """
 
     entries: list[Entry]
-    score: float
+    errors: Array
+    dense: Dynamics | None = None
+    share: float = 0.0
 
     def simulate(self, stretches: Stretches) -> Array:
-        """The median of all members' free runs, shape (N, n_outputs)."""
-        runs = [stretches.simulate(model) for entry in self.entries for model in entry.models]
-        median: Array = np.median(np.nan_to_num(runs, nan=WORST).clip(-WORST, WORST), axis=0)
-        return median
+        """The members' verdict on the free run, shape (N, n_outputs)."""
+        runs = [stretches.bounded(model) for entry in self.entries for model in entry.models]
+        run: Array = np.median(runs, axis=0)
+        return run + self.share * (stretches.bounded(self.dense) - run) if self.dense else run
+
+    def with_process(self, folds: Folds, lags: Lags) -> "Committee":
+        """Add a one-step Gaussian process. It errs in other places than sparse models do."""
+        X, Y = regression_rows(folds.records, lags, folds.rows)
+        signal = np.repeat(np.arange(len(lags)), [len(own) for own in lags])
+        groups = np.unique(signal, return_inverse=True)[1]
+        few = slice(None, None, -(-len(X) // TUNING_ROWS))
+        processes = [Process.tuned(X[few], y[few], groups, slope=0.3) for y in Y.T]
+
+        def fit(rows: Indices) -> Dynamics:
+            X, Y = regression_rows(folds.records, lags, rows)
+            return Dynamics([own.fit(X, y) for own, y in zip(processes, Y.T, strict=True)], lags)
+
+        errors = folds.errors([fit(rows) for rows in folds.training])
+        share = 1 / (1 + (folds.score(errors) / folds.score(self.errors)) ** 4)
+        blend = self.errors + share * (errors - self.errors)
+        return Committee(self.entries, blend, fit(folds.rows), share)
 
 
 def race(folds: Folds, menu: Sequence[Lags], max_terms: int, report: Report) -> Committee:
@@ -113,4 +137,4 @@ def race(folds: Folds, menu: Sequence[Lags], max_terms: int, report: Report) -> 
                 runner.advance(folds)
     entries = sorted((e for runner in runners for e in runner.entries), key=lambda e: e.score)
     leaders = [entry for entry in entries[:SEATS] if entry.score <= WITHIN * entries[0].score]
-    return Committee(leaders, folds.score(np.median([e.errors for e in leaders], axis=0)))
+    return Committee(leaders, np.median([entry.errors for entry in leaders], axis=0))

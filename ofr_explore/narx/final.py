@@ -5,12 +5,11 @@ model learns what its many members agree on. A long record is enough by itself.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..checks import Array, Indices
-from .committee import Committee, Recipe
+from .committee import Committee, Entry, Recipe
 from .growth import ITERATIONS, Growth
 from .loss import Loss
 from .progress import Report, portion
@@ -44,14 +43,13 @@ def spliced_inputs(inputs: Array, start: int, length: int, random: np.random.Gen
 
 def imagined(committee: Committee, folds: Folds, history: int, size: int, seed: int) -> Stretches:
     """About ``size`` samples of the committee's free runs, each from a measured start."""
-    random, length = np.random.default_rng(seed), min(folds.horizon, RUN)
+    random, length = np.random.default_rng(seed), RUN
     signals, p = folds.records.signals, folds.records.n_outputs
     runs = np.full((size // length, history + length + 1, signals.shape[1]), np.nan)
     for run, start in zip(runs, random.integers(len(folds.rows), size=len(runs)), strict=True):
         run[:history] = signals[folds.rows[start] - history : folds.rows[start]]
         run[history:-1, :p] = 0
-        if p < signals.shape[1]:
-            run[history:-1, p:] = spliced_inputs(signals[folds.rows, p:], start, length, random)
+        run[history:-1, p:] = spliced_inputs(signals[folds.rows, p:], start, length, random)
     records = Records(runs.reshape(-1, signals.shape[1]), p, folds.rows[:0])
     rows = complete_rows(records.signals, history)
     records.outputs[rows] = committee.simulate(Stretches(records, rows, length)).clip(*folds.limits)
@@ -88,7 +86,8 @@ def distil(
 ) -> Dynamics:
     """The model of a short record."""
     leader = committee.entries[0].recipe
-    recipe = replace(leader, free_run=1.0, one_step=min(leader.one_step, 0.5))
+    lags = committee.dense.lags if committee.dense and committee.share > 0.25 else leader.lags
+    recipe = Recipe(lags, 1.0, min(leader.one_step, 0.5))
     taught = imagined(committee, folds, history, IMAGINED, seed=0)
     unseen = imagined(committee, folds, history, IMAGINED // 2, seed=1)
     measured = Stretches(folds.records, folds.rows, folds.horizon)
@@ -99,6 +98,16 @@ def distil(
         return unseen.mse(model) + measured.mse(model)
 
     grow_until_stalled(growth, mse, SHORT_PRICE, min(max_terms, SHORT_TERMS), ITERATIONS, report)
+    return growth.dynamics
+
+
+def regrow(entry: Entry, folds: Folds) -> Dynamics:
+    """The model of a short series, which has no inputs to imagine: the winner, on all rows."""
+    growth = Growth(entry.recipe.losses(folds.records, folds.rows, folds.horizon), 0)
+    for _ in range(entry.n_terms):
+        growth.refine()
+        growth.add_term()
+    growth.refine(2 * ITERATIONS)
     return growth.dynamics
 
 

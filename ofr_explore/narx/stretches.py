@@ -44,9 +44,13 @@ class Stretches:
             self._windows[history] = self.records.signals.take(k, 0, mode="clip").swapaxes(1, 2)
         return dynamics.free_run(self._windows[history])[self.age, :, self._run]
 
+    def bounded(self, dynamics: Dynamics) -> Array:
+        """`simulate` for standardised records, with a diverged run held at `WORST`."""
+        return np.nan_to_num(self.simulate(dynamics), nan=WORST).clip(-WORST, WORST)
+
     def errors(self, dynamics: Dynamics, limits: Iterable[Any] = (-WORST, WORST)) -> Array:
         """Measured less simulated outputs, for standardised records. Runs end at the limits."""
-        return self.measured - np.nan_to_num(self.simulate(dynamics), nan=WORST).clip(*limits)
+        return self.measured - self.bounded(dynamics).clip(*limits)
 
     def mse(self, dynamics: Dynamics) -> float:
         return float(np.square(self.errors(dynamics)).mean())
