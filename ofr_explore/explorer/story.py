@@ -15,8 +15,14 @@ def score_line(scene: Scene) -> str:
         return "no terms yet" if trace.done else "fitting…"
     size = scene.step.model.n_terms
     parts = [f"{size} term{'s' * (size != 1)}", f"LOOMSE {number(trace.loomse[n - 1])}"]
-    if not math.isnan(test := trace.test_mse[n - 1]):
-        parts.append(f"test MSE {number(test)}")
+    record, kind, test = trace.data.record, "", trace.test_mse[n - 1]
+    if record:
+        kind = "free-run " if scene.simulate else "one-step "
+        if scene.simulate and len(record.test):
+            errors = (trace.free_run(n)[record.test] - trace.data.y_test).clip(-1e100, 1e100)
+            test = float(errors @ errors) / len(errors)
+    if not math.isnan(test):
+        parts.append(f"{kind}test MSE {number(test)}")
     return " · ".join(parts) + ("" if trace.done else " · fitting…")
 
 

@@ -42,7 +42,7 @@ def errors(sketch: Sketch, scene: Scene) -> None:
     trace = scene.trace
     pinned = scene.ghost.loomse[: scene.ghost.kept] if scene.ghost else []
     ylim = snapped_log(trace.loomse, trace.train_mse, trace.test_mse, pinned)
-    sketch.frame("Mean square error", "step", steps_axis(scene), "", ylim)
+    sketch.frame("Errors (MSE)", "step", steps_axis(scene), "", ylim)
     n = np.arange(1, len(trace.steps) + 1)
     sketch.line(n, trace.loomse, style.LOOMSE, lw=2.2, label="LOOMSE", zorder=3)
     sketch.line(n, trace.train_mse, style.DATA, lw=1.3, label="training")
@@ -86,7 +86,7 @@ def cursor(sketch: Sketch, scene: Scene, values: Sequence[float], color: str) ->
 
 
 def stopped(trace: Trace) -> bool:
-    return trace.done or trace.kept < len(trace.steps)
+    return trace.kept < len(trace.steps) or bool(trace.done and trace.kept)
 
 
 def steps_axis(scene: Scene) -> Span:
