@@ -1,5 +1,6 @@
 """The engine against a plain transcription of the paper, and against other sparse methods."""
 
+import warnings
 from functools import partial
 from importlib.util import find_spec
 
@@ -57,7 +58,8 @@ def ours(data):
 
 
 def omp(data):
-    fitted = OrthogonalMatchingPursuitCV(max_iter=50).fit(kernels(data, data.X), data.y)
+    with warnings.catch_warnings(action="ignore"):  # of columns that are nearly dependent
+        fitted = OrthogonalMatchingPursuitCV(max_iter=50).fit(kernels(data, data.X), data.y)
     return fitted.n_nonzero_coefs_, lambda X: fitted.predict(kernels(data, X))
 
 

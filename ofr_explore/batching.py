@@ -27,8 +27,10 @@ class Ahead(dict[int, float]):
         self.f, self.low, self.high, self.reach = f, low, high, max(2, BATCH // cost)
 
     def __missing__(self, k: int) -> float:
-        first = k if k > 0 else max(self.low, k - self.reach)
-        last = k if k < 0 else min(self.high, k + self.reach)
+        # If both ways do not fit in one batch, first look only at which way the walk will go.
+        reach = 1 if k == 0 > self.low and self.high - self.low > self.reach else self.reach
+        first = k if k > 0 else max(self.low, k - reach)
+        last = k if k < 0 else min(self.high, k + reach)
         values = self.f(np.arange(first, last + 1)).tolist()
         self.update(zip(range(first, last + 1), values, strict=True))
         return self[k]

@@ -89,7 +89,8 @@ def grow(
     search = Search(pool, y, lambda0, plan.loo)
     search.reserve(plan.force)
     stage = Stage.start(y)  # e = y, β = 1
-    indices, widths = np.zeros(0, dtype=np.intp), np.zeros(0)
+    indices: tuple[int, ...] = ()
+    widths: tuple[float, ...] = ()
     last: Step | None = None
     stop: Stop | None = None
     spare = plan.overrun
@@ -125,7 +126,7 @@ def grow(
         spare -= bool(stop)
 
         inside = Inside(stage, pool, indices, lambda0, plan.loo)
-        indices, widths = np.append(indices, index), np.append(widths, tau)
+        indices, widths = (*indices, index), (*widths, tau)
         last = Step(
             n=after.n,
             index=index,
@@ -175,10 +176,8 @@ def sign_descent(stage: Stage, w: Array, lam0: float, settings: Settings) -> tup
     slope = Ahead(lambda ks: gradient(stage, w, lam0 + ks * eta), 0, it2, 2 * len(w))
     k, path = 0, [lam0]
     for _ in range(it2):
-        if slope[k] < 0:
-            k += 1
-        elif slope[k] > 0 and k > 0:
-            k -= 1
+        here = slope[k]
+        k += 1 if here < 0 else -1 if here > 0 and k > 0 else 0
         path.append(lam0 + k * eta)  # (40)
     return tuple(path)
 
@@ -193,13 +192,14 @@ def gradient(stage: Stage, w: Array, lam: Array) -> Array:
     e, beta, c = stage.e, stage.beta, w @ stage.e
     alpha = w @ w + lam  # (35)
     top = w * (c * beta - w * e)
-    bottom = alpha[:, None] * beta - w * w
+    bottom = alpha[:, None] * beta
+    bottom -= w * w
     bottom *= np.square(bottom)
     cubed = np.reciprocal(bottom, out=bottom)
     slope: Array = 2 / len(w) * (alpha * (cubed @ (e * top)) - c * (cubed @ (w * top)))  # (22)
     return slope
 
 
-def model_of(pool: Pool, indices: Indices, widths: Array, stage: Stage) -> Model:
+def model_of(pool: Pool, indices: Sequence[int], widths: Sequence[float], stage: Stage) -> Model:
     """The model (2), with weights θ from A·θ = g."""
-    return pool.model(indices, widths, stage.theta)
+    return pool.model(np.array(indices), np.array(widths), stage.theta)

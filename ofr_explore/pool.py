@@ -36,7 +36,12 @@ class Kernels:
         left, right = np.hstack([Z, -half, one])[indices], np.vstack([Z.T, one.T, -half.T])
         columns = np.empty((len(indices), len(Z)))
         for block in batches(len(indices), len(Z)):
-            np.exp(np.matmul(left[block], right, out=columns[block]), out=columns[block])
+            # A symmetric matrix is computed up to its diagonal, and mirrored.
+            part = slice(block.stop if len(indices) == len(Z) else None)
+            exponents = left[block] @ right[:, part]
+            columns[block, part] = np.exp(exponents, out=exponents)
+            if len(indices) == len(Z):
+                columns[: block.start, block] = exponents[:, : block.start].T
         return columns
 
     def _exact(self, indices: Indices) -> Array:
@@ -48,7 +53,7 @@ class Kernels:
 
     def term(self, index: int) -> "Gaussian":
         offsets = self.X.T - self.X[index, :, None]
-        return Gaussian(np.einsum("ij,ij->j", offsets, offsets))
+        return Gaussian(np.square(offsets, out=offsets).sum(axis=0))
 
     def model(self, indices: Indices, taus: Array, theta: Array) -> Model:
         d = self.X.shape[1]
@@ -63,8 +68,8 @@ class Gaussian:
 
     def __call__(self, tau: Array | float) -> Array:
         """φ(τ) of (3): shape (N,), or (m, N) for m widths."""
-        phi: Array = np.exp(np.multiply.outer(-0.5 / tau / tau, self.squared_distances))
-        return phi
+        phi: Array = np.multiply.outer(-0.5 / tau / tau, self.squared_distances)
+        return np.exp(phi, out=phi)
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,7 +77,7 @@ class Search:
         while done < end:
             batch = order[done : min(end, done + size)]
             w = self.Phi.take(batch, axis=0)
-            w -= self.a[: self.n].take(batch, axis=1).T @ stage.W
+            w -= self.a[: self.n].take(batch, axis=1).T.dot(stage.W)
             scores[batch] = score(w, self.lam[batch])
             lowest = np.fmin.reduce(scores) * (1 + TIE)
             done += len(batch)
@@ -94,8 +94,8 @@ class Search:
         alpha = self.ww + self.safe_lam
         g = self.we / alpha
         price = self._leverage(stage, u, g) if self.loo else 0.0
-        change = g * (g * self.ww - 2 * wu) + (price - np.sqrt(u @ u) * self.slack) / alpha
-        bound: Array = np.fmax((stage.e @ u + change) / len(u), 0)
+        change = g * (g * self.ww - 2 * wu) + (price - u.dot(u) ** 0.5 * self.slack) / alpha
+        bound: Array = np.fmax((stage.e.dot(u) + change) / len(u), 0)
         bound[self.used] = np.inf
         return bound
 
@@ -103,9 +103,9 @@ class Search:
         """2·Σₛ (e − g·w)²·w²/β³ for each candidate."""
         rows = (-u * stage.e).argpartition(min(WORST_ROWS, len(u) - 1))[:WORST_ROWS]
         w = self.Phi.take(rows, axis=0) if self.symmetric else self.Phi.take(rows, axis=1).T
-        w -= stage.W.take(rows, axis=1).T @ self.a[: self.n]
+        w -= stage.W.take(rows, axis=1).T.dot(self.a[: self.n])
         w *= stage.e[rows, None] - g * w
-        price: Array = 2 / stage.beta[rows] ** 3 @ (w * w)
+        price: Array = (2 / stage.beta[rows] ** 3).dot(np.square(w, out=w))
         return price
 
     def _downdate(self, w: Array, norm: float) -> None:
@@ -115,7 +115,7 @@ class Search:
         overlap = self.times(w)
         a = self.a[self.n] = overlap / norm
         self.ww -= a * overlap
-        self.we -= a * (w @ self.y)
+        self.we -= a * w.dot(self.y)
         self.n += 1
 
 

@@ -69,11 +69,11 @@ class Stage:
 
     def overlap(self, phi: Array) -> Array:
         """How much of each earlier column is in φ: the a of (33)."""
-        return phi @ self.W.T / self.norms
+        return phi.dot(self.W.T) / self.norms
 
     def new_part(self, phi: Array) -> Array:
         """The part of φ that the model cannot make yet: the w of (19)."""
-        return phi - self.overlap(phi) @ self.W
+        return phi - self.overlap(phi).dot(self.W)
 
     def orthogonalise(self, phi: Array) -> tuple[Array, Array]:
         """w and a for a column that will be kept.
@@ -81,15 +81,17 @@ class Stage:
         Wide kernels are nearly dependent, and a single pass leaves w tilted: so there are two.
         """
         a = self.overlap(phi)
-        w = self.new_part(phi - a @ self.W)
-        return (w if w @ w > NOISE * (phi @ phi) else np.zeros_like(w)), a
+        w = self.new_part(phi - a.dot(self.W))
+        return (w if w.dot(w) > NOISE * phi.dot(phi) else np.zeros_like(w)), a
 
     def fit(self, w: Array, lam: Array | float) -> tuple[Array, Array, Array, Array]:
         """α, g, e and β after adding w with regularizer λ; a batch of either, or of both."""
         alpha = (np.vecdot(w, w) + lam)[..., None]  # (15)
-        g = (w @ self.e)[..., None] / alpha  # (14)
-        e = self.e - g * w  # (16)
-        beta = self.beta - w * w * (1 / alpha)  # (18)
+        g = w.dot(self.e)[..., None] / alpha  # (14)
+        e, beta = -g * w, -1 / alpha * w
+        e += self.e  # (16)
+        beta *= w
+        beta += self.beta  # (18)
         return alpha, g, e, beta
 
     def loomse(self, w: Array, lam: Array | float) -> Array:
@@ -107,7 +109,7 @@ class Stage:
             W, A = grown(W, 2 * n, W.shape[1]), grown(A, 2 * n, 2 * n)
             norms, gs = grown(norms, 2 * n), grown(gs, 2 * n)
         _, g, e, beta = self.fit(w, lam)
-        W[n], A[:n, n], A[n, n], norms[n], gs[n] = w, a, 1.0, w @ w or np.inf, g[0]
+        W[n], A[:n, n], A[n, n], norms[n], gs[n] = w, a, 1.0, w.dot(w) or np.inf, g[0]
         return Stage(n + 1, e, beta, W, A, norms, gs)
 
     @property

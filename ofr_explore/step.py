@@ -35,7 +35,7 @@ class Inside:
     before : Stage
         The state that the stage started from.
     pool : Kernels or Columns
-    taken : array of int
+    taken : tuple of int
         The candidates used by earlier stages.
     lambda0 : float, or array with one λ for each candidate of the pool
     loo : bool
@@ -44,7 +44,7 @@ class Inside:
 
     before: Stage
     pool: Pool
-    taken: Indices
+    taken: tuple[int, ...]
     lambda0: Array | float
     loo: bool = True
 

@@ -51,7 +51,7 @@ class Selection:
     def inside(self, stage: Stage, rows: Indices, multiple: float) -> Inside:
         """The engine's view of Gaussians on these rows, at a multiple of the shared widths."""
         scaled = self.sample.X[:MOST_ROWS] / self.before.network.shared_widths
-        return Inside(stage, Kernels(scaled, rows, multiple), rows[:0], self.lam)
+        return Inside(stage, Kernels(scaled, rows, multiple), (), self.lam)
 
     def table(self) -> tuple[Indices, Array]:
         """The candidates, and the score of each (columns) at each width (rows)."""
