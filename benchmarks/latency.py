@@ -148,7 +148,9 @@ def every_control(page, name):
     page.get_by_role("button", name="Reset").click()
     settle(page)
     for slider in SLIDERS:
-        times[slider] = presses(page, handle(page, slider), keys)
+        times[slider] = presses(
+            page, handle(page, slider), ["PageUp"] * 8 if slider == "lambda0" else keys
+        )
     method = page.locator(".ofr-method select")
     times["method"] = presses(page, method, ["ArrowDown"] * 3)
     times["auto"] = presses(page, method, ["ArrowDown"])

@@ -44,7 +44,7 @@ def first_picture(browser, server, selector, repeats):
             times.append(time.perf_counter() - start)
             kernels = psutil.Process(server.process.pid).children()
             memory = max(kernel.memory_info().rss for kernel in kernels) / 1e6
-        web.until(lambda: not psutil.Process(server.process.pid).children())
+        psutil.wait_procs(kernels, timeout=2)
     return np.median(times), memory
 
 

@@ -1,18 +1,37 @@
 """One live plot: a figure that stays alive, and its picture as a piece of HTML."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.transforms import Transform
 
 from .sketch import Sketch
 from .svg import FINE, Renderer, colour, lay_out
 
 Plot = Callable[[Sketch], None]
+
+
+class Recorder(RendererBase):
+    """Keeps a line's calls to ``renderer``, each as a function of a path and its transform."""
+
+    def __init__(self, renderer: Renderer) -> None:
+        super().__init__()
+        self.renderer, self.calls = renderer, list[Callable[..., None]]()
+
+    def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:
+        self.calls.append(partial(self.renderer.draw_path, gc))
+
+    def draw_markers(self, gc: Any, *arguments: Any, **_: Any) -> None:
+        marker, size, _path, _transform, face = arguments
+        self.calls.append(partial(self.renderer.draw_markers, gc, marker, size, rgbFace=face))
 
 
 class Canvas:
@@ -21,6 +40,7 @@ class Canvas:
     def __init__(self) -> None:
         self.sketch = Sketch(Figure(dpi=72).add_axes((0, 0, 1, 1)))
         self._renderer = Renderer()
+        self._strokes: dict[Line2D, list[Callable[..., None]]] = {}
         self._layout: tuple[Any, str] = None, ""
 
     def html(self, plot: Plot, width: int, height: int) -> str:
@@ -31,14 +51,30 @@ class Canvas:
         if axes != self._layout[0]:
             self._layout = axes, lay_out(sketch.ax, width, height)
         renderer.width, renderer.height, renderer.parts = width, height, []
+        affine = sketch.ax.transData.get_affine().frozen()
         for artist in sorted(sketch.drawn(), key=Artist.get_zorder):
-            artist.draw(renderer)
+            if isinstance(artist, Line2D):
+                self._stroke(artist, affine)
+            else:
+                artist.draw(renderer)
         title = escape(sketch.title)
         return (
             f"<figcaption><b>{title}</b>{''.join(map(key_entry, sketch.labelled()))}</figcaption>"
             f'<svg viewBox="0 0 {FINE * width} {FINE * height}" role="img" aria-label="{title}" '
             f'fill="none" stroke-linejoin="round">{self._layout[1]}{"".join(renderer.parts)}</svg>'
         )
+
+    def _stroke(self, line: Line2D, affine: Transform) -> None:
+        """A sketch never restyles a line, so what it once asked of a renderer is asked again."""
+        points = np.column_stack(line.get_data()).astype(float)
+        if not len(points):
+            return
+        if not self._strokes.get(line):
+            line.draw(recorder := Recorder(self._renderer))
+            self._strokes[line] = recorder.calls
+        path = Path(self.sketch.ax.transScale.transform(points))
+        for call in self._strokes[line]:
+            call(path, affine)
 
     def to_data(self, across: float, down: float) -> tuple[float, float]:
         """The data coordinates of a point given as shares of the picture's width and height."""

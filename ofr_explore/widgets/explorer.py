@@ -33,6 +33,8 @@ EXTRAS = ("cursor", "story", "tools")
 # Seconds of fitting between looks at the controls, and between the frames of a long fit.
 SLICE = 0.012
 FRAME = 0.1
+# A fit that ends this soon is drawn only once: a frame on the way would delay it by as much.
+FIRST_SLICE = 0.03
 CLICK_REACH = 20
 
 
@@ -251,8 +253,12 @@ class Explorer(widgets.Box):
         self.worker.start(self._frames())
 
     def _frames(self) -> Iterator[None]:
-        due = 0.0
-        while not self.state.advance(SLICE):
+        if self.setup.method == "auto" and not self.state.trace.steps:
+            self._draw(settled=False)  # its first step takes as long as other methods' whole runs
+            yield
+        due, seconds = 0.0, FIRST_SLICE
+        while not self.state.advance(seconds):
+            seconds = SLICE
             if perf_counter() > due:
                 self._draw(settled=False)
                 due = perf_counter() + FRAME
