@@ -80,7 +80,7 @@ def development():
 
 
 def unseen():
-    """Plants that were first run when the design was final."""
+    """Plants that had no part in the design."""
     pendulum = recursion(lambda a, b, u, _: 1.8 * a - 0.8 * b - 0.15 * np.sin(a) + 0.1 * u)
     exchanger = recursion(lambda a, _, u, __: 0.7 * a + 0.2 * a * u + 0.5 * u)
 

@@ -101,7 +101,7 @@ def development():
 
 
 def unseen():
-    """Problems that were first run when the design was final."""
+    """Problems that had no part in the design."""
     circuit = [(0, 100), (40 * np.pi, 560 * np.pi), (0, 1), (1, 11)]
     well = [(0.05, 0.15), (100, 5e4), (63_070, 115_600), (990, 1110), (63.1, 116), (700, 820)]
     well += [(1120, 1680), (9855, 12_045)]

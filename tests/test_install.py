@@ -75,4 +75,4 @@ def test_the_suite_passes_with_other_versions(versions, tmp_path):
     if versions == "newest":
         python, resolution = shutil.which(os.environ.get("OFR_NEWEST_PYTHON", python)), "highest"
     tools = environment(tmp_path, "--resolution", resolution, "-e", ".[test]", python=python)
-    assert " passed" in run(tools / "python", "-m", "pytest", "-q", cwd=ROOT)
+    assert " passed" in run(tools / "python", "-m", "pytest", "-q", "-n", "2", cwd=ROOT)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from inspect import signature
 from typing import Any
 
+from ..checks import Array
 from ..datasets import Dataset
 from ..methods import best_width, data_scale, method_steps
 from ..scaling import Scaling
@@ -109,12 +110,18 @@ class Sources:
         if setup.picks == ():
             run = Run(no_steps())
         elif setup.method == "auto":
-            from ..auto import auto_steps
-
-            run = auto_steps(X, y, **options)
+            run = Run(auto_run(X, y, options))
         else:
             run = method_steps(setup.method, X, y, **options)
         return Trace(data, run, scaling, setup.method, setup.tau0, setup.settings)
+
+
+def auto_run(X: Array, y: Array, options: dict[str, Any]) -> Generator[Step, None, Stop]:
+    """Its import takes a moment, so it waits until the page has had its first frame."""
+    from ..auto import auto_steps
+
+    yield from (run := auto_steps(X, y, **options))
+    return run.stop or Stop.GAIN
 
 
 def no_steps() -> Generator[Step, None, Stop]:
