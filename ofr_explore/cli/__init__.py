@@ -1,6 +1,7 @@
 """The `ofr-explore` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -26,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".")
         command.set_defaults(module=name)
         import_module(f".{name}", __name__).add_arguments(command)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe's code page may lack a name's letters
     args = parser.parse_args(arguments)
     try:
         import_module(f".{args.module}", __name__).run(args)

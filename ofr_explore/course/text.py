@@ -5,22 +5,12 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from ..plots.scales import number
+from ..study.trial import MEASURES, SYMBOLS
 
 if TYPE_CHECKING:
     from ..study.results import Results
 
-HEADINGS = {
-    "tau0": "τ₀",
-    "lambda0": "λ₀",
-    "varsigma": "ς",
-    "eta": "η",
-    "it1": "It₁",
-    "it2": "It₂",
-    "train_mse": "training MSE",
-    "loomse": "LOOMSE",
-    "test_mse": "test MSE",
-    "true_test_mse": "true error",
-}
+HEADINGS = SYMBOLS | MEASURES | {"n": "n", "true_test_mse": "true error", "seconds": "seconds"}
 
 
 class Markdown(str):
