@@ -59,7 +59,8 @@ def relevance(sketch: Sketch, scene: Scene) -> None:
     """How much each input matters to an ``auto`` model."""
     shares, names = scene.trace.relevance(scene.n), scene.trace.data.inputs
     top = np.sort(np.argsort(-shares, kind="stable")[:8])[::-1]
-    ylim = Span(-0.6, len(top) - 0.4, names=tuple(names[j][:18] for j in top))
+    labels = tuple(names[j] if len(names[j]) <= 26 else names[j][:25] + "…" for j in top)
+    ylim = Span(-0.6, len(top) - 0.4, names=labels)
     title = "Relevance of each input" if len(top) == len(names) else "The most relevant inputs"
     sketch.frame(title, "relevance", Span(0, snapped(0, shares).high), "", ylim)
     x = np.column_stack([0 * top, shares[top], top * np.nan]).ravel()
