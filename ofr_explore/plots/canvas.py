@@ -11,7 +11,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
-from matplotlib.transforms import Transform
+from matplotlib.transforms import Affine2D
 
 from .sketch import Sketch
 from .svg import FINE, Renderer, colour, lay_out
@@ -51,7 +51,7 @@ class Canvas:
         if axes != self._layout[0]:
             self._layout = axes, lay_out(sketch.ax, width, height)
         renderer.width, renderer.height, renderer.parts = width, height, []
-        affine = sketch.ax.transData.get_affine().frozen()
+        affine = Affine2D(sketch.ax.transData.get_affine().get_matrix())
         for artist in sorted(sketch.drawn(), key=Artist.get_zorder):
             if isinstance(artist, Line2D):
                 self._stroke(artist, affine)
@@ -64,7 +64,7 @@ class Canvas:
             f'fill="none" stroke-linejoin="round">{self._layout[1]}{"".join(renderer.parts)}</svg>'
         )
 
-    def _stroke(self, line: Line2D, affine: Transform) -> None:
+    def _stroke(self, line: Line2D, affine: Affine2D) -> None:
         """A sketch never restyles a line, so what it once asked of a renderer is asked again."""
         points = np.column_stack(line.get_data()).astype(float)
         if not len(points):
