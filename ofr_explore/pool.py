@@ -35,12 +35,13 @@ class Kernels:
         one = np.ones_like(half)
         left, right = np.hstack([Z, -half, one])[indices], np.vstack([Z.T, one.T, -half.T])
         columns = np.empty((len(indices), len(Z)))
+        # A symmetric matrix is computed up to its diagonal, and mirrored.
+        mirrored = np.array_equal(indices, np.arange(len(Z)))
         for block in batches(len(indices), len(Z)):
-            # A symmetric matrix is computed up to its diagonal, and mirrored.
-            part = slice(block.stop if len(indices) == len(Z) else None)
+            part = slice(block.stop if mirrored else None)
             exponents = left[block] @ right[:, part]
             columns[block, part] = np.exp(exponents, out=exponents)
-            if len(indices) == len(Z):
+            if mirrored:
                 columns[: block.start, block] = exponents[:, : block.start].T
         return columns
 

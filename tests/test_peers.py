@@ -6,6 +6,7 @@ from sklearn.linear_model import LassoCV
 from sklearn.metrics.pairwise import rbf_kernel
 
 import ofr_explore as ofr
+from ofr_explore.pool import Kernels
 from ofr_explore.study import peers
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -39,6 +40,18 @@ def test_the_lasso_is_scikit_learns_on_narrow_kernels(solver):
     ours = peers.fit_peer("lasso", X, y, tau0=0.1, solver=solver)
     assert ours.predict(X) == pytest.approx(theirs.predict(A), abs=5e-3)
     assert ours.n_terms == pytest.approx(np.count_nonzero(theirs.coef_), abs=2)
+
+
+def test_the_lasso_fits_hundreds_of_unsorted_rows():
+    data = ofr.datasets.sinc(n=400)
+    model = peers.fit_peer("lasso", data.X, data.y, tau0=2.0)
+    assert np.mean((model.predict(data.X) - data.truth(data.X)) ** 2) < 0.003
+
+
+@pytest.mark.parametrize("order", [np.arange(400), np.arange(400)[::-1], np.arange(0, 400, 3)])
+def test_the_kernels_are_scikit_learns_in_any_order(order):
+    X = ofr.datasets.franke(n=400).X
+    assert Kernels(X, order, 0.5).matrix(order) == pytest.approx(rbf_kernel(X[order], X, gamma=2))
 
 
 def test_the_gaussian_process_is_scikit_learns():
