@@ -254,15 +254,22 @@ def test_an_error_is_shown_and_the_last_good_picture_stays(monkeypatch):
     assert_sensible(explorer)
 
 
+def test_a_slider_gets_its_new_notches_before_its_new_value(monkeypatch):
+    explorer, sent = ofr.explore(), []
+    monkeypatch.setattr(explorer.controls["tau0"], "_send", lambda msg, buffers: sent.append(msg))
+    explorer.controls["data"].value = "mcycle"
+    assert list(sent[0]["state"]) == ["min", "max", "value"] and sent[0]["state"]["value"] == 5
+
+
 def test_a_long_fit_streams_and_a_newer_value_cancels_it(monkeypatch):
-    monkeypatch.setattr(module, "SLICE", 0)
-    monkeypatch.setattr(module, "FRAME", 0)
+    for name in ("FIRST_SLICE", "SLICE", "FRAME"):
+        monkeypatch.setattr(module, name, 0)
 
     async def drag():
         explorer = ofr.explore()
         explorer.controls["tau0"].value = 0.3
         first, shown = explorer.state.trace, set()
-        while len(shown) < 3:
+        while len(shown) < 3 and explorer.worker.busy:
             shown.add(explorer.board.frame["cursor"]["n"])
             await asyncio.sleep(0)
         explorer.controls["tau0"].value = 2.0

@@ -142,3 +142,5 @@ def place(slider: Any, span: Range, value: float) -> None:
         with slider.hold_sync():
             slider.min, slider.max = min(low, slider.min), max(high, slider.max)
             slider.value, slider.min, slider.max = value, low, high
+            # Held changes go in any order, and a value that came first would meet the old notches.
+            slider.send_state(["min", "max", "value"])
