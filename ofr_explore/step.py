@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -109,6 +109,8 @@ class Step:
     inside: Inside = field(repr=False)
     make_model: Callable[[], Model] = field(repr=False)
     forced: bool = field(default=False, repr=False)
+    # Degrees of freedom that choosing a term uses up, beyond those that β shows.
+    search_cost: ClassVar[float] = 1.0
 
     @cached_property
     def model(self) -> Model:

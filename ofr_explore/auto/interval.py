@@ -17,8 +17,6 @@ from .sample import without_copies
 ANCHORS = 200
 QUANTILES = 200
 ROWS = 5_000
-# Degrees of freedom that choosing a term uses up, beyond those that its leverage shows.
-SEARCH = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +57,7 @@ class Interval:
         X, y = as_data(X, y)
         rows = without_copies(X, y)
         # The terms were chosen on all rows, so the leave-one-out errors are too small.
-        honest = max(1 - SEARCH * step.n / len(rows), 0.25)
+        honest = max(1 - step.search_cost * step.n / len(rows), 0.25)
         rows = np.random.default_rng(0).permutation(rows)[:ROWS]
         X, y, N = X[rows], y[rows], len(rows)
         errors = np.abs(step.residual[rows]) / np.maximum(step.beta[rows], 1e-3) / honest

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +24,7 @@ class AutoStep(Step):
     """A `Step` that can also give its band, and the relevance of each input."""
 
     data: tuple[Array, Array] = field(repr=False)
+    search_cost: ClassVar[float] = 0.0  # its β already allows for the search
 
     @cached_property
     def interval(self) -> Interval:
