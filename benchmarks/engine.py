@@ -40,7 +40,8 @@ def against_transcription(name, draws):
     for data in draws:
         expected, slow = timed(partial(transcription, data.X, data.y, **data.settings), 3)
         steps, fast = timed(partial(engine, data), 3)
-        same += [step.index for step in steps] == [term.index for term in expected]
+        centres = (data.X[[term.index for term in run]] for run in (steps, expected))
+        same += np.array_equal(*centres)  # by value, since repeated rows tie
         theirs.append(slow)
         ours.append(fast)
     theirs, ours = 1e3 * np.mean(theirs), 1e3 * np.mean(ours)

@@ -185,18 +185,17 @@ def sign_descent(stage: Stage, w: Array, lam0: float, settings: Settings) -> tup
 def gradient(stage: Stage, w: Array, lam: Array) -> Array:
     """∂J/∂λ at each λ, by (22) to (24); the line printed after (41) misplaces a square.
 
-    Written in the e and β of the stage before, with c = wᵀe, only α depends on λ:
+    Written in the e and β of the stage before, with c = wᵀe and v = w/β, only α depends on λ:
 
-        eₙ/βₙ = (α·e − c·w) / (α·β − w²)            g·γ − eₙ·γ² = w·(c·β − w·e) / (α·β − w²)²
+        eₙ/βₙ = (α·e − c·w) / (α − v·w) / β            g·γ − eₙ·γ² = v·(c − v·e) / (α − v·w)²
     """
-    e, beta, c = stage.e, stage.beta, w @ stage.e
-    alpha = w @ w + lam  # (35)
-    top = w * (c * beta - w * e)
-    bottom = alpha[:, None] * beta
-    bottom -= w * w
+    e, c, v = stage.e, w.dot(stage.e), w / stage.beta
+    alpha = w.dot(w) + lam  # (35)
+    top = v * (c - v * e) / stage.beta
+    bottom = alpha[:, None] - v * w
     bottom *= np.square(bottom)
     cubed = np.reciprocal(bottom, out=bottom)
-    slope: Array = 2 / len(w) * (alpha * (cubed @ (e * top)) - c * (cubed @ (w * top)))  # (22)
+    slope: Array = 2 / len(w) * (alpha * cubed.dot(e * top) - c * cubed.dot(w * top))  # (22)
     return slope
 
 

@@ -1,15 +1,21 @@
 """Find the candidate with the lowest score (32) without scoring them all.
 
-With e and β from the stage before, a candidate with new part w and weight g has
+With e and β from the stage before, and u = e/β², a candidate with new part w and weight g has
 
     N·J = Σ (e − g·w)² / (β − w²/α)²
         ≥ Σ (e − g·w)²/β² + (2/α)·Σ (e − g·w)²·w²/β³            the tangent of 1/x² at β
-        ≥ Σ e²/β² − 2g·Σ e·w/β² + g²·wᵀw + (2/α)·Σₛ …            since β ≤ 1
+        ≥ eᵀu − 2g·wᵀu + g²·wᵀw + (2/α)·Σₛ …                    since β ≤ 1
 
-The first three sums cost two matrix-vector products a stage, with a matrix that never changes.
-The last is the price of leverage. Most of it falls on the rows with the largest errors, so it is
-summed over those alone. Candidates are then scored in full, in the order of this bound, until the
-bound passes the best score.
+A few promising candidates are scored in full. The others must then pass three bounds, each tighter
+and dearer than the one before:
+
+1. wᵀw and wᵀe are kept up to date by one product a stage, with a matrix that never changes. Since
+   u = m·e + r for a small r, wᵀu is within |w|·|r| of m·wᵀe.
+2. wᵀr itself takes a second product, with the rows of the candidates that are left.
+3. The last sum is the price of leverage. Most of it falls on the rows with the largest errors, so
+   it is summed over those alone.
+
+The rest are scored in the order of their bound, until it passes the best score.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,8 +23,8 @@ from functools import partial
 
 import numpy as np
 
-from .batching import BATCH
-from .checks import Array
+from .batching import BATCH, batches
+from .checks import Array, Indices
 from .pool import Pool
 from .stage import Stage, grown
 
@@ -26,21 +32,24 @@ from .stage import Stage, grown
 ROUNDING = 2e-14
 # Scores this close are a tie, as those of repeated rows are.
 TIE = 1e-13
-WORST_ROWS = 16
-FIRST_BATCH = 6
+WORST_ROWS = 40
+# So few candidates cost no more to score than to bound.
+FEW = 6
 # Entries of a matrix that no longer stays in cache.
 LARGE = 450_000
+
+Bound = Callable[[Indices], Array]
 
 
 class Search:
     """The selection stage of one run. It owns the run's only N×M matrix.
 
     ``lam`` is λ₀, or one λ for each candidate. With ``loo`` false the score is the training
-    error, which the first three sums give exactly.
+    error, which the first bound gives exactly.
     """
 
     def __init__(self, pool: Pool, y: Array, lam: Array | float, loo: bool = True) -> None:
-        self.indices, self.y, self.loo, self.symmetric = pool.indices, y, loo, pool.symmetric
+        self.indices, self.y, self.loo = pool.indices, y, loo
         self.Phi = pool.matrix(pool.indices)
         self.times = product(self.Phi, pool.symmetric)
         self.lam = np.full(len(self.Phi), lam)
@@ -67,46 +76,69 @@ class Search:
 
     def best(self, stage: Stage) -> int | None:
         """The unused candidate with the lowest score; on a tie, the one in the lowest row."""
-        bound = self.bound(stage)
-        score = stage.loomse if self.loo else stage.mse
-        scores = np.full(len(bound), np.inf)
-        order = bound.argsort()
-        bound = bound[order]
-        done, end, size = 0, bound.searchsorted(np.inf), FIRST_BATCH
-        lowest = np.inf
-        while done < end:
-            batch = order[done : min(end, done + size)]
+        bounds, score = self.bounds(stage), stage.loomse if self.loo else stage.mse
+        scores = np.full(len(self.used), np.inf)
+
+        def lowest_with(batch: Indices) -> float:
             w = self.Phi.take(batch, axis=0)
             w -= self.a[: self.n].take(batch, axis=1).T.dot(stage.W)
             scores[batch] = score(w, self.lam[batch])
-            lowest = np.fmin.reduce(scores) * (1 + TIE)
-            done += len(batch)
-            end = min(end, bound.searchsorted(lowest, side="right"))
-            size = max(FIRST_BATCH, BATCH // 2 // len(self.y))
+            return float(np.fmin.reduce(scores)) * (1 + TIE)
+
+        left = (~self.used).nonzero()[0]
+        if not len(left):
+            return None
+        floor = np.fmax(bounds[0](left), 0)
+        first = floor.argpartition(min(FEW, len(left) - 1))[:FEW]
+        lowest, floor[first] = lowest_with(left[first]), np.nan
+        for bound in bounds[1:]:
+            kept = floor <= lowest
+            left, floor = left[kept], floor[kept]
+            if len(left) > FEW:
+                floor = np.fmax(bound(left), 0)
+        order = floor.argsort()
+        left, floor = left[order], floor[order]
+        done, size = 0, max(FEW, BATCH // 2 // len(self.y))
+        while done < (end := min(done + size, int(floor.searchsorted(lowest, side="right")))):
+            lowest, done = lowest_with(left[done:end]), end
         return int(self.indices[(scores <= lowest).argmax()]) if lowest < np.inf else None
 
-    def bound(self, stage: Stage) -> Array:
-        """A lower bound on each candidate's score, safe against rounding."""
+    def bounds(self, stage: Stage) -> list[Bound]:
+        """Lower bounds on given candidates' scores, safe against rounding. Use them in order."""
         while self.n < stage.n:
             self._downdate(stage.W[self.n], stage.norms[self.n])
-        u = stage.e / stage.beta**2 if self.loo else stage.e
-        wu = self.times(stage.new_part(u))  # wᵀu = φᵀ(the new part of u)
+        e, N = stage.e, len(stage.e)
+        u = e / stage.beta**2 if self.loo else e
+        eu = e.dot(u)
+        m = eu / e.dot(e)
+        r = stage.new_part(u - m * e)  # wᵀr = φᵀ(the new part of r)
         alpha = self.ww + self.safe_lam
         g = self.we / alpha
-        price = self._leverage(stage, u, g) if self.loo else 0.0
-        change = g * (g * self.ww - 2 * wu) + (price - u.dot(u) ** 0.5 * self.slack) / alpha
-        bound: Array = np.fmax((stage.e.dot(u) + change) / len(u), 0)
-        bound[self.used] = np.inf
-        return bound
+        known = eu + g * (g * self.ww - 2 * m * self.we) - u.dot(u) ** 0.5 * self.slack / alpha
 
-    def _leverage(self, stage: Stage, u: Array, g: Array) -> Array:
-        """2·Σₛ (e − g·w)²·w²/β³ for each candidate."""
-        rows = (-u * stage.e).argpartition(min(WORST_ROWS, len(u) - 1))[:WORST_ROWS]
-        w = self.Phi.take(rows, axis=0) if self.symmetric else self.Phi.take(rows, axis=1).T
-        w -= stage.W.take(rows, axis=1).T.dot(self.a[: self.n])
-        w *= stage.e[rows, None] - g * w
-        price: Array = (2 / stage.beta[rows] ** 3).dot(np.square(w, out=w))
-        return price
+        def first(left: Indices) -> Array:
+            return np.divide((known - np.abs(g) * np.sqrt(4 * r.dot(r) * alpha))[left], N)
+
+        def second(left: Indices) -> Array:
+            if 5 * len(left) < len(g):  # gathering a row costs several times reading it
+                parts = (self.Phi.take(left[some], axis=0) for some in batches(len(left), N))
+                wr = np.concatenate([part.dot(r) for part in parts])
+            else:
+                wr = self.times(r)[left]
+            known[left] -= 2 * g[left] * wr
+            return np.divide(known[left], N)
+
+        def third(left: Indices) -> Array:
+            rows = (-u * e).argpartition(min(WORST_ROWS, N - 1))[:WORST_ROWS]
+            w = self.Phi.take(N * left + rows[:, None])  # Φ[left, rows], but faster
+            w -= stage.W.take(rows, axis=1).T.dot(self.a[: self.n].take(left, axis=1))
+            w *= e[rows, None] - g[left] * w
+            price = (2 / stage.beta[rows] ** 3).dot(np.square(w, out=w))
+            return np.divide(known[left] + price / alpha[left], N)
+
+        # On a small matrix the second product is so cheap that the first bound saves nothing.
+        bounds: list[Bound] = [first, second, third]
+        return bounds[self.Phi.size < LARGE :] if self.loo else bounds[:1]
 
     def _downdate(self, w: Array, norm: float) -> None:
         """What (34) would do to every candidate's wᵀw and wᵀe."""

@@ -3,6 +3,7 @@ import json
 import pickle
 import tracemalloc
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ofr_explore as ofr
+from ofr_explore.batching import scoring
 from ofr_explore.engine import gradient
 from ofr_explore.search import Search
 
@@ -100,13 +102,24 @@ def test_matches_the_transcription_up_to_a_tie(problem):
 
 @settings(max_examples=150)
 @given(problems())
-def test_the_bound_never_exceeds_a_score(problem):
+def test_no_bound_exceeds_a_score(problem):
     inputs, target, options = problem
     run = list(ofr.steps(inputs, target, **options, overrun=3))
     search = Search(run[0].inside.pool, target, options["lambda0"])
     for step in run:
         rows, scores = step.scores()
-        assert not np.any(search.bound(step.inside.before)[rows] > scores * (1 + rounding(step)))
+        with patch("ofr_explore.search.LARGE", 0), scoring():
+            floors = [bound(rows) for bound in search.bounds(step.inside.before)]
+        assert len(floors) == 3 and not np.any(floors > scores * (1 + rounding(step)))
+
+
+@pytest.mark.parametrize("lambda0", [1e-10, 0.1])
+@pytest.mark.parametrize(("tau0", "candidates"), [(0.05, None), (0.4, None), (0.2, range(850))])
+def test_a_large_search_picks_the_best_of_all_scores(tau0, candidates, lambda0):
+    data = ofr.datasets.franke(900)
+    for step in ofr.steps(data.X, data.y, tau0, lambda0, max_terms=20, candidates=candidates):
+        rows, scores = step.scores()
+        assert step.index == rows[scores.argmin()]
 
 
 def test_leave_one_out_errors_equal_refits_without_each_row():
