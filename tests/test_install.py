@@ -50,7 +50,7 @@ def test_binder_builds_and_serves_the_dashboard(page, tmp_path):
         "tool", "run", "--from", "jupyter-repo2docker", "jupyter-repo2docker", "--no-build", clone
     )
     assert "binder/requirements.txt" in recipe
-    assert "py-3.11" in recipe
+    assert "environment-2epy-2d3-2e11" in recipe  # environment.py-3.11, escaped
 
     tools = environment(tmp_path, "pip")
     run(tools / "pip", "install", "-r", "binder/requirements.txt", cwd=clone)
