@@ -45,7 +45,7 @@ def test_each_slider_changes_the_picture_and_so_does_the_data(page, dashboard):
         expect(page).to_have_url(re.compile(f"{name}={value:.12g}"))
         shows(page, score(**settings))
 
-    page.locator(".ofr-data select").select_option(label="Gas furnace")
+    page.locator(".ofr-data select").select_option("Gas furnace")
     shows(page, score("gas_furnace"))
     web.press(page, "tau0", "ArrowLeft")
     shows(page, score("gas_furnace", tau0=10**1.48))
@@ -127,7 +127,7 @@ def test_the_explorer_in_jupyterlab(page, lab):
     )
     web.run_in_lab(page, lab, "try.ipynb")
     shows(page, score())
-    page.locator(".ofr-data select").select_option(label="Concrete strength")  # it streams
+    page.locator(".ofr-data select").select_option("Concrete strength")  # it streams
     shows(page, score("concrete"))
     web.press(page, "tau0", "ArrowLeft", 10)
     shows(page, score("concrete", tau0=8**0.5 / 10**0.2))

@@ -53,14 +53,14 @@ def quick(y_lags=1, u_lags=1):
     return NARX(y_lags, u_lags, max_terms=3)
 
 
-def lag_lists(least):
-    return st.lists(st.integers(least, 5), max_size=3, unique=True).map(sorted)
+def lag_lists(least, fewest=0):
+    return st.lists(st.integers(least, 5), min_size=fewest, max_size=3, unique=True).map(sorted)
 
 
 @settings(max_examples=40)
 @given(
     st.lists(lag_lists(1), min_size=1, max_size=2),
-    st.lists(lag_lists(0).filter(len), min_size=1, max_size=2),
+    st.lists(lag_lists(0, fewest=1), min_size=1, max_size=2),
     st.sampled_from([0.0, 1e4]),
     st.integers(1, 7),
 )
