@@ -2,11 +2,12 @@
 
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import nbformat
 import numpy as np
+from playwright.sync_api import TimeoutError as PageTimeout
 
 import ofr_explore as ofr
 from tests import browser as web
@@ -41,19 +42,16 @@ WATCH = """() => {
     addEventListener(type, (event) => (seen.key = event.timeStamp), true);
   const channel = new MessageChannel();
   channel.port1.onmessage = () => seen.frames.push(performance.now());
-  const PICTURE = ".ofr-panel svg, .jp-RenderedImage img";
+  const IMAGE = ".jp-RenderedImage img";
   new MutationObserver(async (changes) => {
+    seen.blank += !!document.querySelector(".ofr-panel:not(:has(svg))");
     const added = changes.flatMap((change) => [...change.addedNodes]);
-    const pictures = added.map((n) => (n.matches?.(PICTURE) ? n : n.querySelector?.(PICTURE)));
-    const picture = pictures.find(Boolean);
-    if (!picture) return;
-    await picture.decode?.().catch(() => {});
+    const images = added.map((n) => (n.matches?.(IMAGE) ? n : n.querySelector?.(IMAGE)));
+    const image = images.find(Boolean);
+    if (image) await image.decode().catch(() => {});
+    else if (!changes.some((change) => change.target.closest(".ofr-panel"))) return;
     requestAnimationFrame(() => channel.port2.postMessage(0));
   }).observe(document.body, { childList: true, subtree: true });
-  (function look() {
-    seen.blank += !!document.querySelector(".ofr-panel:not(:has(svg))");
-    requestAnimationFrame(look);
-  })();
 }"""
 SETTLED = """([quiet, patience]) => new Promise((done) => {
   const timer = setInterval(() => {
@@ -130,12 +128,54 @@ def drag(page, seconds=4):
     return frames / seconds, max(settle(page), default=0)
 
 
-def measure(page, count):
-    page.locator(".ofr-panel svg, .jp-RenderedImage img").first.wait_for()
-    page.wait_for_timeout(1500)
-    page.evaluate(WATCH)
-    median, wide = np.median(near_start(page, count)), np.percentile(sweep(page), 90)
-    return median, wide, *drag(page), page.evaluate("seen.blank")
+def load(page, url):
+    """The baseline draws into an `Output` widget, which now and then hangs a Voila page."""
+    for _ in range(3):
+        with suppress(PageTimeout):
+            return page.goto(url, timeout=20_000)
+    return page.goto(url)
+
+
+def open_pages(stack, folder, browser):
+    """The baseline and the explorer in each host, all open at once."""
+    prompt = "--Voila.kernel_websocket_connection_class=ofr_explore.cli.servers.PromptConnection"
+    servers = {
+        "`interact`": web.voila(notebook(folder, "interact.ipynb", INTERACT), prompt),
+        "dashboard": web.ofr_explore(),
+    }
+    notebook(folder, "explorer.ipynb", "import ofr_explore as ofr\nofr.explore()")
+    pages = {}
+    for name, server in servers.items():
+        pages["Voila", name] = page = stack.enter_context(web.new_page(browser))
+        load(page, stack.enter_context(server).url)
+    for name in ("`interact`", "explorer"):
+        pages["JupyterLab", name] = page = stack.enter_context(web.new_page(browser))
+        lab = stack.enter_context(web.ofr_explore("lab", str(folder)))
+        web.run_in_lab(page, lab, f"{name.strip('`')}.ipynb")
+    for page in pages.values():
+        page.locator(".ofr-panel svg, .jp-RenderedImage img").first.wait_for()
+        page.wait_for_timeout(1500)
+        page.evaluate(WATCH)
+    return pages
+
+
+def medians(pages, rounds):
+    """The pages take turns, so that a slow spell of the machine falls on them all."""
+    times = [[near_start(page, 8) for page in pages.values()] for _ in range(rounds)]
+    return {
+        key: np.median(np.concatenate(own))
+        for key, own in zip(pages, zip(*times, strict=True), strict=True)
+    }
+
+
+def page_rows(pages, median):
+    wide = {}
+    for (host, name), page in pages.items():
+        wide[host, name] = np.percentile(sweep(page), 90)
+        row = [f"{name}, {host}"]
+        for ms in (median, wide):
+            row += f"{ms[host, name]:.0f}", f"{ms[host, '`interact`'] / ms[host, name]:.1f}×"
+        yield *row, *(f"{figure:.0f}" for figure in drag(page)), page.evaluate("seen.blank")
 
 
 def every_control(page, name):
@@ -159,55 +199,14 @@ def every_control(page, name):
 
 
 def main(data, quick):
-    count, results = 5 if quick else 15, {}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        browser = stack.enter_context(web.chromium())
-        prompt = (
-            "--Voila.kernel_websocket_connection_class=ofr_explore.cli.servers.PromptConnection"
-        )
-        with (
-            web.voila(notebook(folder, "interact.ipynb", INTERACT), prompt) as server,
-            web.new_page(browser) as page,
-        ):
-            page.goto(server.url)
-            results["`interact`, Voila"] = measure(page, count)
-        notebook(folder, "explore.ipynb", "import ofr_explore as ofr\nofr.explore()")
-        with web.ofr_explore("lab", str(folder)) as server, web.new_page(browser) as page:
-            web.run_in_lab(page, server, "explore.ipynb")
-            results["explorer, JupyterLab"] = measure(page, count)
-        server = stack.enter_context(web.ofr_explore())
-        page = stack.enter_context(web.new_page(browser))
-        page.goto(server.url)
-        results["explorer, dashboard"] = measure(page, count)
-
-        median, wide, *_ = results["`interact`, Voila"]
-        table(
-            [
-                "page",
-                "median, ms",
-                "speed-up",
-                "90th percentile of a sweep, ms",
-                "speed-up",
-                "frames a second",
-                "lag after a drag, ms",
-                "blank frames",
-            ],
-            (
-                (
-                    name,
-                    f"{a:.0f}",
-                    f"{median / a:.1f}×",
-                    f"{b:.0f}",
-                    f"{wide / b:.1f}×",
-                    f"{fps:.0f}",
-                    f"{lag:.0f}",
-                    blank,
-                )
-                for name, (a, b, fps, lag, blank) in results.items()
-            ),
-        )
-        sinc = results["explorer, dashboard"][0]
+        pages = open_pages(stack, folder, stack.enter_context(web.chromium()))
+        median = medians(pages, 1 if quick else 4)
+        header = ["page", "median, ms", "speed-up", "90th percentile of a sweep, ms", "speed-up"]
+        header += ["frames a second", "lag after a drag, ms", "blank frames"]
+        table(header, page_rows(pages, median))
+        page, sinc = pages["Voila", "dashboard"], median["Voila", "dashboard"]
         print("Time to the first frame ÷ that of τ₀ on sinc; in brackets, ms to the last.\n")
         table(
             ["data", "cursor", "τ₀", "λ₀", "ς", "η", "loo, lrols, ols", "auto"],

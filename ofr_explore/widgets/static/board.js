@@ -10,6 +10,19 @@ function setText(node, text = "") {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Laying out text is most of the browser's work, so the nodes that stay the same are kept.
+function patch(parent, wanted) {
+  const old = [...parent.childNodes];
+  for (const node of [...wanted.childNodes]) {
+    const was = old.shift();
+    if (!was) parent.append(node);
+    else if (was.isEqualNode(node)) continue;
+    else if (was.cloneNode().isEqualNode(node.cloneNode())) patch(was, node);
+    else was.replaceWith(node);
+  }
+  for (const node of old) node.remove();
+}
+
 function board({ model, el }) {
   el.classList.add("ofr-board");
   const error = element("p", "ofr-error", el);
@@ -17,6 +30,7 @@ function board({ model, el }) {
   const note = element("p", "ofr-note", el);
   const grid = element("div", "ofr-rows", el);
   const panels = new Map();
+  const parser = document.createElement("template");
   let layout = "";
 
   function reportWidths() {
@@ -65,7 +79,10 @@ function board({ model, el }) {
     for (const [name, panel] of panels) {
       const html = frame.panels[name];
       panel.node.classList.toggle("ofr-stale", html === undefined);
-      if (html !== undefined && html !== panel.html) panel.node.innerHTML = panel.html = html;
+      if (html !== undefined && html !== panel.html) {
+        parser.innerHTML = panel.html = html;
+        patch(panel.node, parser.content);
+      }
       // Another view of this widget, now hidden, may have had the last word.
       if (model.get("widths")[name] === 0 && panel.node.clientWidth) reportWidths();
     }
