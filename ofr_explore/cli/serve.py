@@ -44,6 +44,7 @@ def run(args: argparse.Namespace) -> None:
 
     # Every visitor has a kernel, and their matrices are too small to gain from threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")  # no kernel has a second page to inform
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # it quibbles with Jupyter's pings
     server = DashboardServer(
         config=voila_config(getattr(args, "port", 8866), not hasattr(args, "no_browser"))

@@ -49,7 +49,7 @@ class Canvas:
         plot(sketch.begin())
         axes = width, height, sketch.axes()
         if axes != self._layout[0]:
-            self._layout = axes, lay_out(sketch.ax, width, height)
+            self._layout = axes, lay_out(sketch, width, height)
         renderer.width, renderer.height, renderer.parts = width, height, []
         affine = Affine2D(sketch.ax.transData.get_affine().get_matrix())
         for artist in sorted(sketch.drawn(), key=Artist.get_zorder):

@@ -28,6 +28,12 @@ class Span(NamedTuple):
             return float(self.low * (self.high / self.low) ** share)
         return self.low + share * (self.high - self.low)
 
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies."""
+        if self.log:
+            return math.log(value / self.low) / math.log(self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
+
 
 def extent(*values: ArrayLike) -> tuple[float, float]:
     """The lowest and the highest finite value."""
@@ -88,6 +94,12 @@ def round_up(value: float, steps: tuple[float, ...] = COARSE) -> float:
 
 
 @lru_cache(maxsize=512)
+def tick_labels(span: Span) -> dict[float, str]:
+    """The label at each tick."""
+    places = ticks(span)
+    return dict(zip(places, span.names or [number(at, 10) for at in places], strict=True))
+
+
 def ticks(span: Span) -> tuple[float, ...]:
     if span.names:
         return tuple(range(len(span.names)))

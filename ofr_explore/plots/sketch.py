@@ -12,11 +12,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
+from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from . import style
-from .scales import Span, number, ticks
+from .scales import Span, tick_labels
 
 A = TypeVar("A", bound=Artist)
 # Where a label tries to sit, in turn: above, below, to the right, to the left, at a corner.
@@ -74,9 +74,10 @@ class Sketch:
         self.ax, self.title = ax, ""
         self.targets = self.rows = np.zeros((0, 2))
         self.xlim = self.ylim = Span(0, 1)
+        self.place: tuple[float, ...] = ()  # the size and box that the live view last gave ``ax``
         self._artists: dict[Hashable, Any] = {}
         self._uses: Counter[Hashable] = Counter()
-        self._axes: dict[str, tuple[Span, str]] = {}
+        self._axes = dict.fromkeys("xy", (self.xlim, ""))  # as new axes are
 
     def begin(self) -> "Sketch":
         """Hide all that was drawn."""
@@ -98,14 +99,7 @@ class Sketch:
             if axis.get_scale() != scale:
                 limit(1, 2)  # valid on either scale
                 getattr(self.ax, f"set_{name}scale")(scale)
-                axis.set_minor_locator(NullLocator())
             limit(span.low, span.high, emit=False)
-            axis.set_major_locator(FixedLocator(places := ticks(span)))
-            axis.set_major_formatter(
-                FixedFormatter(span.names or [number(at, 10) for at in places])
-            )
-            axis.label.set_text(label)
-            axis.label.set_parse_math(False)
 
     def line(self, x: ArrayLike, y: ArrayLike, color: str, **options: Any) -> None:
         """A line, which NaN breaks. ``options`` are those of `Line2D`."""
@@ -170,7 +164,12 @@ class Sketch:
         return [a for a in self.drawn() if a.get_label() and not str(a.get_label()).startswith("_")]
 
     def caption(self) -> None:
-        """Give the axes the title and the key that the live view writes as HTML."""
+        """Give the axes the title, labels and key that the live view writes for itself."""
+        for name, (span, label) in self._axes.items():
+            axis, labels = getattr(self.ax, f"{name}axis"), tick_labels(span)
+            axis.set_ticks(list(labels), list(labels.values()), parse_math=False)
+            axis.set_minor_locator(NullLocator())
+            axis.set_label_text(label, parse_math=False)
         self.ax.spines[["top", "right"]].set_visible(False)
         self.ax.set_title(
             self.title, loc="left", fontsize=11, weight="bold", parse_math=False, pad=18
@@ -188,9 +187,7 @@ class Sketch:
                 handletextpad=0.4,
                 columnspacing=1,
             ).set_in_layout(False)
-        for label in self.ax.get_yticklabels():
-            label.set_parse_math(False)
 
-    def axes(self) -> Hashable:
-        """All that `frame` has set: while this stays the same, so do the ticks and labels."""
+    def axes(self) -> tuple[tuple[Span, str], ...]:
+        """The span and label of x and of y: while these stay the same, so do the ticks."""
         return tuple(self._axes.values())

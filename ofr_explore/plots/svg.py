@@ -10,7 +10,6 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties
@@ -19,6 +18,8 @@ from matplotlib.transforms import Transform
 
 from ..checks import Array
 from . import style
+from .scales import tick_labels
+from .sketch import Sketch
 
 # Coordinates are whole tenths of a pixel, which Python formats far faster than floats.
 FINE = 10
@@ -124,22 +125,22 @@ def text(x: float, y: float, words: str, attributes: str, angle: float = 0) -> s
     return f"<text {place} {attributes}>{escape(words)}</text>"
 
 
-def lay_out(ax: Axes, width: float, height: float) -> str:
+def lay_out(sketch: Sketch, width: float, height: float) -> str:
     """Fit the axes into a figure of this size, and return the SVG of their grid and labels."""
-    xs, ys = tick_labels(ax.xaxis), tick_labels(ax.yaxis)
-    xlabel, ylabel = ax.get_xlabel(), ax.get_ylabel()
+    ax, ((xlim, xlabel), (ylim, ylabel)) = sketch.ax, sketch.axes()
+    xs, ys = tick_labels(xlim), tick_labels(ylim)
     longest = max([6 - 2 * bool(ylabel), *map(len, ys.values())])
     left = min(width / 2, CHARACTER * FONT_SIZE * longest + 6 + 16 * bool(ylabel))
     right, top, bottom = width - 10, 7, height - 17 - 14 * bool(xlabel)
     box = left / width, 1 - bottom / height, (right - left) / width, (bottom - top) / height
     figure: Any = ax.figure
-    if tuple(figure.bbox.size) != (width, height) or not np.allclose(ax.get_position().bounds, box):
+    if sketch.place != (place := (width, height, *box)):
+        sketch.place = place
         figure.set_size_inches(width / figure.dpi, height / figure.dpi)
         ax.set_position(box)
 
-    x0, y0 = ax.get_xlim()[0], ax.get_ylim()[0]
-    across = ax.transData.transform(np.reshape([(x, y0) for x in xs], (-1, 2)))[:, 0]
-    down = height - ax.transData.transform(np.reshape([(x0, y) for y in ys], (-1, 2)))[:, 1]
+    across = [left + (right - left) * xlim.share(x) for x in xs]
+    down = [bottom - (bottom - top) * ylim.share(y) for y in ys]
     grid = "".join(f"M{FINE * left:.0f} {FINE * y:.0f}H{FINE * right:.0f}" for y in down)
     rule = f"M{FINE * left:.0f} {FINE * bottom:.0f}H{FINE * right:.0f}"
     rule += "".join(f"M{FINE * x:.0f} {FINE * bottom:.0f}v{3 * FINE}" for x in across)
@@ -155,11 +156,3 @@ def lay_out(ax: Axes, width: float, height: float) -> str:
             "</g>",
         ]
     )
-
-
-def tick_labels(axis: Any) -> dict[float, str]:
-    low, high = sorted(axis.get_view_interval())
-    slack = 1e-9 * min(high - low, abs(low) or np.inf)
-    places = axis.get_majorticklocs()
-    pairs = zip(places, axis.get_major_formatter().format_ticks(places), strict=True)
-    return {place: label for place, label in pairs if low - slack <= place <= high + slack}
