@@ -66,13 +66,16 @@ class Canvas:
 
     def _stroke(self, line: Line2D, affine: Affine2D) -> None:
         """A sketch never restyles a line, so what it once asked of a renderer is asked again."""
-        points = np.column_stack(line.get_data()).astype(float)
+        points = np.array(line.get_data(), dtype=float).T
         if not len(points):
             return
         if not self._strokes.get(line):
             line.draw(recorder := Recorder(self._renderer))
             self._strokes[line] = recorder.calls
-        path = Path(self.sketch.ax.transScale.transform(points))
+        for column, span in zip(points.T, (self.sketch.xlim, self.sketch.ylim), strict=True):
+            if span.log:
+                np.log10(column.clip(1e-300), out=column)
+        path = Path(points)
         for call in self._strokes[line]:
             call(path, affine)
 

@@ -34,8 +34,6 @@ class Labels(Artist):
         self.points, self.texts = np.zeros((0, 2)), list[str]()
 
     def draw(self, renderer: RendererBase) -> None:
-        if not self.get_visible():
-            return
         gc = renderer.new_gc()
         gc.set_foreground(self.color)
         height = renderer.get_canvas_width_height()[1]
@@ -80,9 +78,7 @@ class Sketch:
         self._axes = dict.fromkeys("xy", (self.xlim, ""))  # as new axes are
 
     def begin(self) -> "Sketch":
-        """Hide all that was drawn."""
-        for artist in self._artists.values():
-            artist.set_visible(False)
+        """Start a new frame, of which `drawn` lists the artists."""
         self._uses.clear()
         self.targets = self.rows = np.zeros((0, 2))
         return self
@@ -152,7 +148,6 @@ class Sketch:
         if key not in self._artists:
             self._artists[key] = make()
         artist: A = self._artists[key]
-        artist.set_visible(True)
         return artist
 
     def drawn(self) -> list[Artist]:

@@ -49,8 +49,8 @@ class Renderer(RendererBase):
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
-        clip = gc.get_clip_rectangle()
-        cut: Any = tuple(clip.extents) if clip and rgbFace is None else None
+        clip = gc.get_clip_rectangle() if rgbFace is None else None
+        cut: Any = clip and tuple(clip.get_points().flat)
         flat = path.cleaned(transform, remove_nans=True, clip=cut)
         self._path(gc, np.asarray(flat.vertices)[:-1], np.asarray(flat.codes)[:-1], rgbFace)
 
@@ -105,7 +105,7 @@ class Renderer(RendererBase):
 
     def _fine(self, points: Array) -> tuple[int, ...]:
         fine = points * (FINE, -FINE) + (0.5, FINE * self.height + 0.5)
-        return tuple(fine.clip(-1e6, 1e6).astype(int).ravel().tolist())
+        return tuple(np.fmax(np.fmin(fine, 1e6), -1e6).astype(int).ravel().tolist())
 
 
 def paint(part: str, rgba: Any, gc: GraphicsContextBase) -> str:

@@ -34,7 +34,7 @@ EXTRAS = ("cursor", "story", "tools")
 SLICE = 0.012
 FRAME = 0.1
 # A fit that ends this soon is drawn only once: a frame on the way would delay it by as much.
-FIRST_SLICE = 0.03
+FIRST_SLICE = 0.02
 CLICK_REACH = 20
 
 
