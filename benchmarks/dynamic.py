@@ -20,22 +20,25 @@ from ofr_explore.narx.fit import Design
 
 from . import plants
 from .common import table, timed
+from .experiments import halves
 
-SHORT = ("liquid level", "rectified output", "rational", "coupled drives 1", "coupled drives 2")
-MIXED = ("liquid level", "hardening spring", "disturbed spring", "rational", "coupled drives 2")
+SHORT = ("liquid level", "belt", "rational", "coupled drives 1", "coupled drives 2")
+MIXED = ("hardening spring", "disturbed spring", "slow resonance", "slow oven", *SHORT)
 # Each part of the method, the changes to the design that take it away, and the problems it is for.
 ABLATIONS = {
     "dead times": ({"dead_times": False}, ["dead time 120"]),
-    "wide windows": ({"wide_windows": False}, ["slow resonance"]),
-    "integrators": ({"integrators": False}, ["noisy level"]),
+    "wide windows": ({"wide_windows": False}, ["slow resonance", "noisy level", "slow oven"]),
+    "integrators": ({"integrators": False}, ["noisy level", "motor position", "curved level"]),
     "saturation": ({"saturation": False}, ["cascaded tanks, V"]),
-    "Gaussians of the output alone": ({"linear_inputs": False}, ["servo"]),
+    "Gaussians of few signals": ({"few_seen": False}, ["servo", "slow oven", "curved level"]),
+    "20 lags of the input": ({"long_inputs": False}, ["rectified output", "belt"]),
     "turned axes": ({"turns": 0, "turn": 1e-6}, SHORT),
     "the ensemble": ({"leaders": 0}, SHORT),
     "its Gaussian process": ({"process_rows": 0}, SHORT),
-    "the one-step cost": ({"kinds": ("filtered", "free-run")}, MIXED),
-    "the filtered cost": ({"kinds": ("one-step", "free-run")}, MIXED),
-    "the free-run cost": ({"kinds": ("one-step", "filtered")}, MIXED),
+    "the one-step cost": ({"rungs": (1, 2)}, MIXED),
+    "short runs": ({"rungs": (0, 2)}, MIXED),
+    "long runs": ({"rungs": (0, 1)}, MIXED),
+    "all runs": ({"rungs": (0,)}, MIXED),
 }
 
 
@@ -49,12 +52,12 @@ def published(data):
     silverbox, circuit = read("silverbox.csv.gz")[40650:127400].T, read("wiener_hammerstein.csv.gz")
     return {
         "cascaded tanks, V": (read("cascaded_tanks.csv").T, 50, 1),
-        "coupled drives 1": (plants.halves(*drives[:2], 0.8), 10, 1),
-        "coupled drives 2": (plants.halves(*drives[2:], 0.8), 10, 1),
-        "Silverbox multisine, mV": (plants.halves(*silverbox, 0.75), 50, 1e3),
+        "coupled drives 1": (halves(*drives[:2], 0.8), 10, 1),
+        "coupled drives 2": (halves(*drives[2:], 0.8), 10, 1),
+        "Silverbox multisine, mV": (halves(*silverbox, 0.75), 50, 1e3),
         "EMPS, mm": (read("emps.csv.gz").T, 50, 1e3),
         "Wiener-Hammerstein, mV": ((*circuit[:100_000].T, *circuit[100_000:].T), 50, 1e3),
-        "glass furnace": (plants.halves(furnace[:, :3], furnace[:, 3:], 0.75), 50, 1),
+        "glass furnace": (halves(furnace[:, :3], furnace[:, 3:], 0.75), 50, 1),
     }
 
 
@@ -95,7 +98,7 @@ def ablation_rows(data):
     """On the development plants, and on parts of the tanks' and drives' training records."""
     problems = {name: draw(0) for name, draw in plants.development().items()}
     for name, (record, *_) in list(published(data).items())[:3]:
-        problems[name] = plants.halves(*record[:2], 0.7)
+        problems[name] = halves(*record[:2], 0.7)
     whole = cache(lambda name: identify(problems[name])[0])
     for part, (changes, names) in ABLATIONS.items():
         design = replace(Design(), **changes)

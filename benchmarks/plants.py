@@ -6,45 +6,7 @@ from scipy.signal import cont2discrete, lfilter
 
 from ofr_explore import datasets
 
-
-def halves(u, y, share=0.5):
-    n = int(share * len(y))
-    return u[:n], y[:n], u[n:], y[n:]
-
-
-def held(rng, n, hold, inputs=1):
-    """Random levels from -1 to 1, each held for up to ``hold`` samples."""
-    levels = [np.repeat(rng.uniform(-1, 1, n), rng.integers(1, hold + 1, n)) for _ in range(inputs)]
-    return np.squeeze(np.transpose([each[:n] for each in levels]))
-
-
-def simulated(respond, n, hold, noise, inputs=1):
-    """n samples to train on and 1,000 to test. The sensor's noise is relative to y's spread."""
-
-    def draw(seed):
-        rng = np.random.default_rng(seed)
-        u = held(rng, n + 1000, hold, inputs)
-        y = respond(u)
-        y = y + noise * y.std() * rng.standard_normal(len(y))
-        return u[:n], y[:n], u[n:], y[n:]
-
-    return draw
-
-
-def recursion(f):
-    """The response of y(k) = f(y(k-1), y(k-2), u(k-1), u(k-2))."""
-
-    def respond(u):
-        y = np.zeros(len(u))
-        for k in range(2, len(u)):
-            y[k] = f(y[k - 1], y[k - 2], u[k - 1], u[k - 2])
-        return y
-
-    return respond
-
-
-def bundled(loader):
-    return lambda seed: halves(*loader(seed=seed).record.signals.T[::-1])
+from .experiments import bundled, disturbed, drifting, moved, recursion, simulated, spoilt
 
 
 def ringing(u):
@@ -68,52 +30,6 @@ def resonance(u, period, damping):
     w = 2 * np.pi / period
     b, a, _ = cont2discrete(([w * w], [1, 2 * damping * w, w * w]), 1)
     return lfilter(b[0], a, u)
-
-
-def disturbed(f, n, hold, size, controller=None):
-    """The plant of `recursion`, with a disturbance that passes through it.
-
-    With a ``controller``, its P and I gains, the training record is a closed loop whose set point
-    moves. The test record is open loop and undisturbed, so it shows the error in the plant alone.
-    """
-
-    def draw(seed):
-        rng = np.random.default_rng(seed)
-        wanted, u_test = held(rng, n, hold), held(rng, 1000, hold)
-        u, y, total = wanted.copy(), np.zeros(n), 0.0
-        for k in range(2, n):
-            y[k] = f(y[k - 1], y[k - 2], u[k - 1], u[k - 2]) + size * rng.standard_normal()
-            if controller:
-                total += wanted[k] - y[k]
-                u[k] = controller[0] * (wanted[k] - y[k]) + controller[1] * total
-        y_test = recursion(f)(u_test)
-        return u, y, u_test, y_test + size / 3 * rng.standard_normal(1000)
-
-    return draw
-
-
-def moved(draw, offset):
-    """The same problem, with the test record's output beyond any travel seen in training."""
-
-    def again(seed):
-        u, y, u_test, y_test = draw(seed)
-        return u, y, u_test, y_test + offset * np.ptp(y)
-
-    return again
-
-
-def spoilt(draw, wild, blank=0.0):
-    """The same problem, with ``wild`` readings in each training signal, and blank outputs."""
-
-    def again(seed):
-        u, y, *test = draw(seed)
-        rng, u, y = np.random.default_rng([seed, 1]), u.copy(), y.copy()
-        for signal in (u, y):
-            signal[rng.choice(len(y), len(wild), replace=False)] += np.ptp(signal) * np.array(wild)
-        y[rng.random(len(y)) < blank] = np.nan
-        return u, y, *test
-
-    return again
 
 
 def servo(seed):
@@ -152,6 +68,16 @@ def development():
     def heater(u):
         return lagging(lagging(np.exp(u[:, 0]), 40, 0.9) - lagging(u[:, 1], 8, 0.7), 0, 0.5)
 
+    def oven(u):
+        return lagging(lagging((1 + u) ** 2, 15, 0.99), 0, 0.95)
+
+    def belt(u):
+        speed = resonance(2 * u + 0.5 - 0.35 * np.tanh(8 * u + 2), 16, 0.25)
+        return lagging(np.abs(lagging(speed, 2)), 0, 0.3)
+
+    def filling(u):
+        return lagging(np.tanh(3 * u) + 0.3 * u * u - 0.1, 5, 0.7).cumsum()
+
     return {
         "liquid level": bundled(datasets.simulated_liquid_level),
         "diesel engine": bundled(datasets.simulated_engine),
@@ -171,6 +97,11 @@ def development():
         "disturbed spring": disturbed(swinging, 1000, 10, 0.05),
         "valve under PI": disturbed(valve, 2000, 150, 0.05, (1.0, 0.1)),
         "servo": servo,
+        "slow oven": simulated(oven, 5000, 400, 0.03),
+        "belt": simulated(belt, 400, 15, 0.03),
+        "curved level": moved(simulated(filling, 1200, 30, 0.003), 4),
+        "four time constants": simulated(lambda u: lagging(u, 2, 0.995), 800, 100, 0.05),
+        "linear, drifting": drifting(simulated(lambda u: lagging(u, 2, 0.9), 600, 30, 0.02), 0.3),
         "wild samples": spoilt(simulated(lambda u: lagging(u**3), 800, 15, 0.05), [-500, 2, 0.5]),
     }
 
@@ -192,14 +123,22 @@ def unseen():
     def conveyor(u):
         return np.tanh(resonance(lagging(u, 75, 0), 40, 0.6) + 0.5)
 
-    def oven(u):
-        return lagging(lagging((1 + u) ** 2, 15, 0.99), 0, 0.95)
-
     def basin(u):
         return lagging(u * np.abs(u), 12, 0.6).cumsum()
 
     def crane(u):
         return resonance(u.clip(-0.6, 0.6), 15, 0.3).cumsum()
+
+    def kiln(u):
+        return lagging(lagging(np.sqrt(1.1 + u), 30, 0.985), 0, 0.9)
+
+    def amplifier(u):
+        return resonance(np.tanh(2 * ringing(u) + 0.5), 9, 0.5)
+
+    def boiler(a, b, u, _):
+        return 1.3 * a - 0.4 * b + 0.1 * np.tanh(1.5 * u) + 0.05 * u
+
+    drag = recursion(lambda a, _, u, __: 0.97 * a - 0.04 * a * abs(a) + 0.05 * u)
 
     return {
         "pendulum": simulated(pendulum, 1000, 20, 0.03),
@@ -212,10 +151,14 @@ def unseen():
         "slow linear, 50% noise": simulated(lambda u: lagging(u, 1, 0.95), 300, 20, 0.5),
         "80 samples": simulated(lambda u: lagging(u**3, 1, 0.6), 80, 3, 0.1),
         "conveyor, dead time 75": simulated(conveyor, 2000, 60, 0.05),
-        "slow oven": simulated(oven, 5000, 400, 0.03),
         "basin level": moved(simulated(basin, 1500, 40, 0.005), 5),
         "crane position": moved(simulated(crane, 1200, 20, 0.001), -8),
         "reactor under PI": disturbed(reactor, 2000, 120, 0.02, (1.2, 0.08)),
         "cooler under P": disturbed(cooler, 1500, 60, 0.1, (-1.0, 0.0)),
+        "slow kiln, dead time 30": simulated(kiln, 4000, 250, 0.03),
+        "filter, clipper, filter": simulated(amplifier, 1500, 3, 0.02),
+        "boiler under PI, noisy sensor": disturbed(boiler, 2000, 80, 0.01, (1.0, 0.1), 0.03),
+        "boat position": moved(simulated(lambda u: drag(u).cumsum(), 2500, 80, 1e-3), 6),
+        "drifting mixer": drifting(simulated(mixer, 1500, 20, 0.03, inputs=2), 0.1),
         "wild samples, blanks": spoilt(simulated(pendulum, 1200, 20, 0.03), [40, -3, 1, -1], 0.1),
     }

@@ -54,7 +54,7 @@ class ErrorTable:
         sizes = np.concatenate([np.abs(e[own]) for e, own in zip(errors, known, strict=True)])
         # Horizons share a row with their neighbours: 1, 2, 3 to 4, 5 to 8, and so on. Few runs
         # are long, so the last row takes at least the upper half of the horizons.
-        bins = np.ceil(np.log2(np.minimum(ages, ages.max() // 2 + 1)))
+        bins = np.ceil(np.log2(np.minimum(ages, ages.max() // 4 + 1)))
         groups = [bins == each for each in np.unique(bins)]
         horizons = np.array([ages[group].mean() for group in groups])
         spreads = np.array([np.quantile(sizes[group], LEVELS) for group in groups])
@@ -67,6 +67,24 @@ class ErrorTable:
             rise = np.ptp(np.log(spreads[-2:].mean(axis=1) + 1e-300))
             growth = float(np.clip(rise / (np.ptp(np.log(horizons[-2:])) or 1.0), 0.5, 1))
         return cls(horizons, spreads, growth)
+
+    def estimated_from(self, counts: Array) -> "ErrorTable":
+        """The table widened, by Student's t, for the doubt that few errors leave about their size.
+
+        Parameters
+        ----------
+        counts : array of shape (K,)
+            How many independent errors stand behind each horizon.
+
+        Returns
+        -------
+        ErrorTable
+        """
+        from scipy.special import stdtrit  # slow to load, and a saved model does not need it
+
+        multiples = stdtrit(1 + counts[:, None], (1 + np.array(LEVELS)) / 2)
+        wider = multiples / [normal_multiple(level) for level in LEVELS]
+        return replace(self, spreads=self.spreads * wider)
 
     def scaled(self, factor: float) -> "ErrorTable":
         """The table of an output that is ``factor`` times as large.

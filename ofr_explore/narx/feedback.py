@@ -107,7 +107,7 @@ def follows(signals: Array, rows: Indices) -> tuple[float, bool] | None:
     inputs, columns = np.hstack(pasts[1:]), np.column_stack([y, *pasts])
     moves, (law, left) = least_squares(inputs, u)[1], least_squares(columns, u)
     rounding = np.hypot(resolution(u), resolution(y) * np.linalg.norm(law[:3])) / np.sqrt(12)
-    if moves.std() < max(3 * rounding, 1e-3):  # its own past leaves nothing to explain
+    if moves.std() < max(resolution(u), 1e-3):  # its own past leaves nothing to explain
         return None
     # What is left of the moves given the output's past, and given its present too.
     past, present = (

@@ -15,8 +15,9 @@ from .responses import hold
 INTEGRATING = 1e-9
 # Newton's method has converged when its step is below this share of the output's range.
 CONVERGED = 1e-10
-# The response has started at this share of its steepest slope, and settled within this of its end.
-STARTED, SETTLED = 0.1, 0.02
+# The response has started once it has moved by this share of its steepest rise in one sample, and
+# has settled within this share of its end.
+STARTED, SETTLED = 0.3, 0.02
 # The most samples of a step response that are looked at.
 LONGEST_RESPONSE = 100_000
 
@@ -167,7 +168,7 @@ def step_figures(slopes: Array, spans: Array) -> Array:
     k, rises = np.arange(length)[:, None, None], np.abs(np.diff(runs, axis=0, prepend=0))
     # An unstable response gets ever steeper, so its start is judged within the lags' reach.
     steepest = np.where(still, rises.max(axis=0), rises[:depth].max(axis=0))
-    dead = np.argmax(rises >= STARTED * steepest, axis=0)
+    dead = np.argmax(np.abs(runs) >= STARTED * steepest, axis=0)
     # A response that returns to where it was is measured against its peak.
     gain = np.where(np.abs(runs[-1]) > 1e-9 * spans[:p, None] / spans[p:], runs[-1], 0)
     band = SETTLED * np.where(np.abs(gain) > SETTLED * size, np.abs(gain), size)

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.plants import held, lagging
+from benchmarks.experiments import held
+from benchmarks.plants import lagging
 from ofr_explore import load
 from ofr_explore.core.model import Model
 from ofr_explore.export import is_ours, latex, to_c, to_latex, to_numpy

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import plants
 from benchmarks.dynamic import identify
+from benchmarks.experiments import halves, simulated
 from ofr_explore.methods import PAPERS
 from ofr_explore.narx import NARX
 from ofr_explore.narx.fit.batch import Batch
@@ -37,7 +38,7 @@ def test_sensitivities_match_finite_differences(free, integrating, limits):
 
 
 def test_without_settings_it_finds_dead_time_and_simulates_near_the_noise():
-    u, y, u_test, y_test = plants.simulated(lambda u: plants.lagging(u**3, 5, 0.6), 300, 4, 0.05)(0)
+    u, y, u_test, y_test = simulated(lambda u: plants.lagging(u**3, 5, 0.6), 300, 4, 0.05)(0)
     shares = []
     plant = NARX().fit(u, y, progress=lambda done, message: shares.append(done))
     assert 5 <= plant.history_ <= 10 and shares == sorted(shares) and shares[-1] == 1
@@ -45,15 +46,15 @@ def test_without_settings_it_finds_dead_time_and_simulates_near_the_noise():
 
 
 def test_a_linear_plant_and_pure_noise_get_no_worse_than_a_linear_model():
-    noise = plants.halves(*np.random.default_rng(0).normal(size=(2, 400)))
-    for data in (plants.simulated(plants.ringing, 200, 5, 0.2)(0), noise):
+    noise = halves(*np.random.default_rng(0).normal(size=(2, 400)))
+    for data in (simulated(plants.ringing, 200, 5, 0.2)(0), noise):
         ours, linear, *_ = identify(data)
         assert ours < 1.05 * linear
 
 
 def test_an_input_that_acts_at_once_gets_lag_zero_and_a_late_one_does_not():
     for delay in (0, 1):
-        u, y, *_ = plants.simulated(lambda u, k=delay: plants.lagging(u**3, k), 300, 6, 0.02)(0)
+        u, y, *_ = simulated(lambda u, k=delay: plants.lagging(u**3, k), 300, 6, 0.02)(0)
         assert (0 in NARX(max_terms=0).fit(u, y).lags_[1]) == (delay == 0)
 
 

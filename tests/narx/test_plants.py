@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.plants import held, lagging, resonance
+from benchmarks.experiments import held
+from benchmarks.plants import lagging, resonance
 from ofr_explore.narx import (
     NARX,
     ExperimentWarning,

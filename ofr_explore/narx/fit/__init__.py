@@ -1,8 +1,17 @@
 """Finding a dynamic model, one output at a time.
 
-`task.py` sets out an output's data. `linear.py` finds the best linear model, `search.py` adds
-Gaussians to it and to its neighbours, and `ensemble.py` makes one model of the leaders. All of them
-fit by `refine.py`. `outputs.py` joins the outputs' models.
+The modules, in the order of a fit:
+
+    outputs                    the entry point, which joins the outputs' models
+    task, batch                an output's rows, its costs and folds, and runs over them
+    linear, structure          the best linear model, and the lags that it suggests
+    search, candidate          more and more Gaussians, judged on held-out blocks, with the help of
+      network, cost, refine      the parameters, their errors, and moving all of them together
+      grow                       the next Gaussians
+    ensemble                   one model from the leaders
+    published                  or else one of the papers' methods
+    band                       its errors on held-out blocks, by horizon
+    design                     the constants that the ablation varies
 """
 
 from .design import Design

@@ -48,6 +48,19 @@ class Batch:
         starts, lengths = np.transpose(pieces)
         return replace(self, starts=starts, lengths=lengths)
 
+    def overlapping(self, rows: Indices, horizon: int, stride: int) -> "Batch":
+        """Runs that start every ``stride`` rows, and last until ``horizon`` or the next gap."""
+        left = np.concatenate([np.arange(len(each), 0, -1) for each in stretches(rows)])
+        starts = np.concatenate([np.arange(len(each)) % stride == 0 for each in stretches(rows)])
+        return replace(self, starts=rows[starts], lengths=np.minimum(left[starts], horizon))
+
+    def only(self, kept: NDArray[np.bool_]) -> "Batch":
+        """With the output hidden where ``kept``, shape (T,), is False. Runs go on through that."""
+        used = (kept[self.samples] & self.inside).any(axis=1)
+        return Batch(
+            self.signals, self.measured & kept, self.limits, self.starts[used], self.lengths[used]
+        )
+
     def sample(self, size: int) -> "Batch":
         """Runs spread evenly over the batch, with about ``size`` samples; or all, if fewer."""
         count = max(FEWEST_RUNS, int(size / self.lengths.mean()))
@@ -94,13 +107,6 @@ class Batch:
         """The output less ``predicted``, shape (S, H): finite, and zero after a run's end."""
         errors: Array = np.fmax(np.fmin(self.y - predicted, DIVERGED), -DIVERGED) * self.inside
         return errors
-
-    def rmse(self, errors: Array) -> Array:
-        """Of each run, shape (S,), weighted so that a short run counts for less in their mean."""
-        counts = self.scored.sum(axis=1)
-        squares = np.sum(errors**2, axis=1, where=self.scored)
-        weighted: Array = np.sqrt(counts * squares) / max(counts.mean(), 1)
-        return weighted
 
     def run_errors(self, dynamics: Dynamics) -> Array:
         """The `errors` of a model's free runs."""

@@ -1,11 +1,6 @@
 """The choices behind the method, in one place so that `benchmarks/dynamic.py` can vary them."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-# What a fit lowers. One-step errors suit disturbances that pass through the plant, free-run errors
-# suit noise in the sensor, and free-run errors through a fitted noise filter suit a mix of the two.
-Kind = Literal["one-step", "filtered", "free-run"]
 
 
 @dataclass(frozen=True)
@@ -16,14 +11,16 @@ class Design:
     measured training records. Halving or doubling a prior moved the mean error by a few percent.
     """
 
-    kinds: tuple[Kind, ...] = ("one-step", "filtered", "free-run")
-    # Each round of successive halving: the numbers of Gaussians to reach, how many candidates go
-    # on to it, and the most rows that they train on.
-    rounds: tuple[tuple[tuple[int, ...], int, int], ...] = (
-        ((3,), 24, 2700),
-        ((7,), 6, 2700),
-        ((13,), 4, 6000),
-        ((18, 24), 2, 12_000),
+    # Which rungs of `Task.ladder` to climb: one step, short runs and long runs.
+    rungs: tuple[int, ...] = (0, 1, 2)
+    # The Gaussians that every candidate gets. Then, for each round of successive halving: the
+    # number to reach, how many candidates go on to it, and the most rows that they train on.
+    first_terms: int = 3
+    rounds: tuple[tuple[int, int, int], ...] = (
+        (7, 8, 3600),
+        (13, 4, 6000),
+        (18, 2, 12_000),
+        (24, 2, 12_000),
     )
     # How many of the leaders form the ensemble; 0 for the winner's first model alone.
     leaders: int = 4
@@ -34,14 +31,17 @@ class Design:
     wide_windows: bool = True
     integrators: bool = True
     saturation: bool = True
-    # Whether to try Gaussians that see only the output.
-    linear_inputs: bool = True
+    # Whether to try Gaussians that see only the output or only the inputs, and 20 lags of an input.
+    few_seen: bool = True
+    long_inputs: bool = True
 
     # Added to the variance of each principal component of the regressors before it is whitened:
-    # this number over the number of rows, since only a long record can use the small components.
-    floor: float = 150
-    # The most axes that the Gaussians see, and how often the starting axes are turned.
-    axes: int = 6
+    # this number over the rows for each regressor, since only many can use the small components.
+    floor: float = 40
+    # The Gaussians see an axis for each regressor up to all_axes, and beyond that only the leading
+    # ones, which are then better determined. The starting axes are turned this often.
+    all_axes: int = 12
+    axes: int = 4
     turns: int = 4
     # Prior standard deviations. That of a weight is in linear one-step errors, and that of an
     # axis is the length of its change. The others are in standardised units.

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...auto import turned_axes, whitened_axes
 from ...core.checks import Array
+from ...core.scaling import spread
 from .design import Design
 from .network import AXES, Network
 from .refine import Fit, refine, solve
@@ -22,12 +23,18 @@ def with_axes(fit: Fit, design: Design, random: np.random.Generator) -> Fit:
     A ridge regression on many random Gaussians gives a rough surface. The axes are turned to its
     gradients, and the next rough surface is made narrower along the leading ones.
     """
-    Z, coordinates = _visited(fit), fit.network.coordinates
+    Z, coordinates = fit.visited, fit.network.coordinates
     structure = coordinates.structure
-    if structure.linear_inputs:  # fixed axes instead: the output's own regressors, whitened
-        own = structure.matrices()[0][:, : len(structure.windows[0]) - structure.integrating]
+    if structure.curved != "all":  # fixed axes instead: the regressors that they may see
+        own = structure.matrices()[0][:, structure.seen]
         axes: Array = np.linalg.lstsq(coordinates.basis, own)[0].astype(float)
-        axes = axes @ whitened_axes(Z @ axes, floor=1e-2)
+        # The output's lags are nearly equal, so whitened they are its level and its slope.
+        V = Z @ axes
+        axes = (
+            axes @ whitened_axes(V, floor=1e-2)
+            if structure.curved == "output"
+            else axes / spread(V)
+        )
         spreads = np.where(np.arange(len(fit.spreads)) == AXES, 1e-9, fit.spreads)
         return replace(fit, network=fit.network.with_axes(axes), spreads=spreads)
     axes, sizes = np.eye(Z.shape[1]), np.ones(Z.shape[1])
@@ -44,7 +51,8 @@ def with_axes(fit: Fit, design: Design, random: np.random.Generator) -> Fit:
         # Less than the square root, so that an axis which the rough surface missed can recover.
         sizes = (variances / (variances[0] + 1e-300) + 1e-6) ** 0.35
     axes = axes * np.sqrt(sizes) / np.maximum((Z @ axes).std(axis=0), 0.2)
-    return replace(fit, network=fit.network.with_axes(axes[:, : design.axes]))
+    axes = axes if len(axes) <= design.all_axes else axes[:, : design.axes]
+    return replace(fit, network=fit.network.with_axes(axes))
 
 
 def grown(fit: Fit, n: int, design: Design, random: np.random.Generator) -> Fit:
@@ -52,7 +60,7 @@ def grown(fit: Fit, n: int, design: Design, random: np.random.Generator) -> Fit:
     if not fit.network.r:
         fit = with_axes(fit, design, random)
     network, r = fit.network, fit.network.r
-    centres = random.choice(_visited(fit), CANDIDATES) @ network.parts(network.theta)[AXES]
+    centres = random.choice(fit.visited, CANDIDATES) @ network.parts(network.theta)[AXES]
     # A candidate bends along one axis, most often a leading one, and none, half or all of the rest.
     used = random.random((r, CANDIDATES)) < random.choice([0, 0.5, 1], CANDIDATES)
     used[np.minimum(random.geometric(0.5, CANDIDATES), r) - 1, np.arange(CANDIDATES)] = True
@@ -72,11 +80,6 @@ def grown(fit: Fit, n: int, design: Design, random: np.random.Generator) -> Fit:
     fit = replace(fit, network=network.with_terms(sharpness[:, chosen], offsets[:, chosen]))
     # The weights come first: while one is zero, only the prior acts on the rest of its Gaussian.
     return refine(refine(fit, 1, linear=True), design.iterations, damping=10.0)
-
-
-def _visited(fit: Fit) -> Array:
-    """The regressors that the fit's predictions pass through, shape (N, m)."""
-    return fit.cost.regressors(fit.errors)[fit.cost.batch.inside.ravel()]
 
 
 def _normal_equations(fit: Fit, trial: Network) -> tuple[Array, Array]:

@@ -1,17 +1,14 @@
-"""The best linear model: its orders, its time scale, and whether it integrates or saturates."""
+"""The best linear model: its orders, its time scale, and the structures around it."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .batch import Batch
-from .cost import Cost
-from .design import Kind
-from .network import WEIGHT, Coordinates, Network
+from .network import AXES, WEIGHT, Coordinates, Network
 from .refine import LEAST_NOISE, Fit, refine
 from .structure import Orders, Structure
-from .task import Task
+from .task import EXACT, Task
 
 # The numbers of windows, and their widths, that the search moves among.
 COUNTS, STEPS = (0, 1, 2, 3, 4, 6, 10, 15, 24), (1, 2, 4, 8, 16, 32, 64)
@@ -19,11 +16,6 @@ COUNTS, STEPS = (0, 1, 2, 3, 4, 6, 10, 15, 24), (1, 2, 4, 8, 16, 32, 64)
 STARTS = ((1, 1), (2, 1), (4, 1), (10, 1), (2, 4), (2, 16))
 # The rows that it uses.
 SAMPLE = 3600
-# An error below this, in standard deviations, is rounding.
-EXACT = 1e-7
-# A plant integrates if the record is shorter than INTEGRATES of its time constants, as it was for
-# all the simulated integrators. Up to SETTLES, where misfit can put one, both kinds are tried.
-INTEGRATES, SETTLES = 2, 10
 # Feedback biases a free run by about the disturbance's share of the variance: 0.5% at this RMSE.
 QUIET = 0.07
 
@@ -36,19 +28,29 @@ class Linear:
     fit: Fit
     score: float
 
+    @property
+    def structure(self) -> Structure:
+        return self.fit.network.coordinates.structure
 
-def linear_fit(task: Task, structure: Structure, kind: Kind, batch: Batch) -> Fit:
-    """The linear model of one structure: by least squares, and from there on the cost ``kind``."""
-    design = task.design
-    coordinates = Coordinates.of(structure, batch, max(design.floor / len(task.rows), 0.01))
+    @property
+    def leaves_only_noise(self) -> bool:
+        """Whether it explains most of the output, and the rest is white."""
+        return self.fit.mse < 0.25 and self.fit.persistence < 1.2
+
+
+def linear_fit(task: Task, structure: Structure) -> Fit:
+    """The linear model of one structure: by least squares, and from there on long runs."""
+    design, batch = task.design, task.batch.sample(SAMPLE)
+    coordinates = Coordinates.of(
+        structure, batch, max(design.floor * structure.size / len(task.rows), 0.01)
+    )
     turn = design.turn / np.sqrt(max(structure.size, 1))
     spreads = np.array([10, design.slope, 1, design.sharpness, design.offset, turn])
-    fit = Fit.start(Network.linear(coordinates), Cost(coordinates, batch, free=False), spreads)
-    fit = refine(fit, 2, damping=0.0)
+    fit = refine(Fit.start(Network.linear(coordinates), spreads, batch, free=False), 2, damping=0.0)
     spreads[WEIGHT] = design.weight * np.sqrt(fit.mse)
-    if not task.quiet and unstable(fit):  # only its controller holds it, so it cannot run free
-        kind = "one-step"
-    fit = refine(task.fit(fit.network, spreads, kind, batch), 12)
+    # A plant that only its controller holds cannot run free.
+    rung = -1 if task.quiet or not unstable(fit) else 0
+    fit = refine(task.on_rung(replace(fit, spreads=spreads), rung, SAMPLE), 12)
     # A slow plant multiplies a Gaussian by one over its leak. The one-step errors are then mostly
     # noise, and the free run's say better how large a weight can be.
     misfit = np.sqrt(np.mean(batch.run_errors(fit.dynamics)[batch.scored] ** 2) + LEAST_NOISE)
@@ -58,11 +60,17 @@ def linear_fit(task: Task, structure: Structure, kind: Kind, batch: Batch) -> Fi
 
 
 def poles(fit: Fit) -> NDArray[np.complex128]:
-    """The poles of a linear fit."""
-    lags = np.array(fit.cost.lags[0], dtype=int)
+    """The poles of a fit, with its Gaussians replaced by their mean slope along the record."""
+    network, Z, lags = fit.network, fit.visited, np.array(fit.cost.lags[0], dtype=int)
+    bend = network.parts(network.theta)[AXES] @ network.gradients(Z, network.gaussians(Z)).mean(0)
     polynomial = np.r_[1.0, np.zeros(lags.max(initial=0))]
-    polynomial[lags] = -fit.network.model.slopes[: len(lags)]
+    polynomial[lags] = -(network.model.slopes + network.coordinates.basis @ bend)[: len(lags)]
     return np.roots(polynomial).astype(complex)
+
+
+def slowest_rate(fit: Fit) -> float:
+    """One over the longest time constant, in samples: 0 for an integrator."""
+    return float(np.abs(1 - poles(fit)).min(initial=1.0))
 
 
 def unstable(fit: Fit) -> bool:
@@ -70,10 +78,10 @@ def unstable(fit: Fit) -> bool:
     return bool(np.abs(poles(fit)).max(initial=0) > 1 + 1 / fit.errors.size)
 
 
-def scored(task: Task, orders: Orders, batch: Batch) -> Linear:
+def scored(task: Task, orders: Orders) -> Linear:
     """The linear model with these orders, on the cost that is consistent for this record."""
     structure = orders.structure(task.given)
-    fit = linear_fit(task, structure, "free-run" if task.quiet else "filtered", batch)
+    fit = linear_fit(task, structure)
     # Akaike's criterion charges 2 for a parameter, in independent residuals; 3 allows for the
     # search. The constant stops a long record from buying parameters for a negligible gain.
     price = 3 * min(fit.persistence, 20) / max(fit.counted.sum(), 1) + 0.004
@@ -84,7 +92,7 @@ def scored(task: Task, orders: Orders, batch: Batch) -> Linear:
 
 def descend(task: Task, integrating: bool) -> Linear:
     """The best linear model that changing one order at a time can reach."""
-    batch, seen = task.batch.sample(SAMPLE), dict[Structure, Linear]()
+    seen = dict[Structure, Linear]()
 
     def best(options: list[Orders]) -> Orders:
         for orders in options:
@@ -92,7 +100,7 @@ def descend(task: Task, integrating: bool) -> Linear:
             allowed = max(orders.na, orders.nb) * orders.step <= task.span and any(structure.lags)
             allowed &= orders.na >= integrating and (orders.step == 1 or task.design.wide_windows)
             if allowed and structure not in seen:
-                seen[structure] = scored(task, orders, batch)
+                seen[structure] = scored(task, orders)
         return min(seen.values(), key=lambda linear: linear.score).orders
 
     def beside(value: int, menu: tuple[int, ...]) -> tuple[int, ...]:
@@ -116,21 +124,27 @@ def descend(task: Task, integrating: bool) -> Linear:
     return seen[now.structure(task.given)]
 
 
-def best_linear(task: Task) -> list[Linear]:
-    """The best linear model; or, if the record cannot tell, one that settles and an integrator."""
-    settling = descend(task, integrating=False)
-    structure, batch = settling.orders.structure(task.given), settling.fit.cost.batch
-    # How many of its slowest time constants the record lasts. A free run may bend that pole to
-    # follow a drift, so the fit with a noise filter has the last word.
-    lasts = [
-        len(task.rows) * np.abs(1 - poles(fit)).min(initial=np.inf)
-        for fit in (settling.fit, linear_fit(task, structure, "filtered", batch))
+def neighbours(task: Task, linear: Linear) -> list[Structure]:
+    """Other structures to try, since a linear model misjudges the orders of a curved plant."""
+    orders = replace(linear.orders, delays=tuple(map(min, linear.orders.delays, task.delays)))
+    early = tuple(max(min(delay, 1), delay - 3) for delay in orders.delays)
+    most, middle = min(10, task.span), 1 if orders.step == 1 else max(4, orders.step // 2)
+    options = [
+        replace(orders, na=2, nb=2, step=1),
+        replace(orders, na=4, nb=4, step=max(1, min(middle, task.span // 4))),
+        replace(orders, na=most, nb=most, step=max(1, orders.step // 8), delays=early),
     ]
-    if min(lasts) > SETTLES or not task.design.integrators:
-        return [settling]
-    integrator = descend(task, integrating=True)
-    sure = lasts[1] < INTEGRATES and integrator.score < 3 * settling.score
-    return [integrator] if sure else [settling, integrator]
+    # Behind a curved sensor the output hides the plant's state, which the input's past still has.
+    if len(task.delays) == 1 and task.span > most and task.design.long_inputs:
+        options.append(replace(orders, na=6, nb=min(20, task.span), step=1, delays=early))
+    structures = [own.structure(task.given) for own in options if own.na * own.step <= task.span]
+    # Gaussians that see few regressors need few rows, and hold further from them.
+    if task.delays and task.span > 1 and task.design.few_seen:
+        simplest = replace(orders, na=2, nb=1, step=1).structure(task.given)
+        few = replace(linear.orders, nb=min(orders.nb, 4)).structure(task.given)
+        partial = replace(simplest, curved="output"), replace(few, curved="inputs")
+        structures += [own for own in partial if 0 < len(own.seen) < own.size]
+    return [own for own in dict.fromkeys(structures) if own != linear.structure]
 
 
 def with_loop_judged(task: Task) -> Task:
@@ -138,7 +152,7 @@ def with_loop_judged(task: Task) -> Task:
     if not task.feedback:
         return task
     opened, count = replace(task, quiet=True), min(2, task.span)
-    fit = scored(opened, Orders(count, count, 1, task.delays), task.batch.sample(SAMPLE)).fit
+    fit = scored(opened, Orders(count, count, 1, task.delays)).fit
     return opened if fit.mse < QUIET**2 else task
 
 

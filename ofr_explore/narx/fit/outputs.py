@@ -20,19 +20,18 @@ from ..bands import ErrorTable
 from ..delays import LONGEST_DEAD_TIME
 from ..runs import bridged, free_runs, run_spans
 from ..signals import JoinedSignals
-from .batch import Batch
+from .band import error_table
 from .design import Design
+from .ensemble import Found
 from .linear import with_loop_judged, with_saturation
 from .published import published
 from .search import search
-from .task import SERIES_HORIZON, Found, Task
+from .task import SERIES_HORIZON, Task
 
 # With more outputs than this, they see each other only if the user names their lags.
 MOST_COUPLED = 3
 # Seeing the other outputs must lower the mean log error by this much: about a tenth.
 COUPLING_GAIN = 0.1
-# Runs for a band start at about this many places in each fold, and last at most this long.
-BAND_STARTS, BAND_HORIZON = 250, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,17 +185,3 @@ def joined(parts: Sequence[Part], given: Sequence[Sequence[int] | None]) -> Dyna
     limits = [part.found.dynamics.limits for part in parts]
     table = np.vstack([[[-np.inf, np.inf]] if own is None else own for own in limits])
     return Dynamics(models, lags, table if np.isfinite(table).any() else None)
-
-
-def error_table(found: Found) -> ErrorTable:
-    """From runs that start all over the held-out blocks, each by the model that has not seen it."""
-    errors = []
-    for dynamics, held in found.held_out:
-        rows, ends = held.samples[held.inside], np.repeat(held.starts + held.lengths, held.lengths)
-        stride = max(1, len(rows) // BAND_STARTS)
-        lengths = np.minimum(ends - rows, BAND_HORIZON)[::stride]
-        batch = Batch(held.signals, held.measured, held.limits, rows[::stride], lengths)
-        errors.append(np.where(batch.scored, batch.run_errors(dynamics), np.nan))
-    (model,) = found.dynamics.models
-    drifts = abs(model.slopes[: len(found.dynamics.lags[0])].sum() - 1) < 1e-9
-    return ErrorTable.of(errors, drifts)

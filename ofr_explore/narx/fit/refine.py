@@ -14,6 +14,7 @@ from scipy.linalg import lapack
 
 from ...core.checks import Array
 from ...core.dynamics import Dynamics
+from .batch import Batch
 from .cost import Cost, filtered, past
 from .network import Network
 
@@ -50,9 +51,16 @@ class Fit:
     noise: Array
 
     @classmethod
-    def start(cls, network: Network, cost: Cost, spreads: Array, noise_order: int = 0) -> "Fit":
-        """The network as it is, with the noise filter that suits its errors."""
-        fit = cls(network, cost, spreads, cost.errors(network), np.zeros(noise_order))
+    def start(cls, network: Network, spreads: Array, batch: Batch, free: bool) -> "Fit":
+        """The network as it is, without a noise filter."""
+        cost = Cost(network.coordinates, batch, free)
+        return cls(network, cost, spreads, cost.errors(network), np.zeros(0))
+
+    def on(self, batch: Batch, free: bool = True, noise_order: int = 0) -> "Fit":
+        """The same network under another cost, with the noise filter that suits its errors."""
+        fit = replace(
+            Fit.start(self.network, self.spreads, batch, free), noise=np.zeros(noise_order)
+        )
         if not noise_order:
             return fit
         before, now = past(fit.errors, noise_order)[fit.counted], fit.errors[fit.counted]
@@ -61,6 +69,11 @@ class Fit:
     @property
     def dynamics(self) -> Dynamics:
         return self.cost.dynamics(self.network)
+
+    @property
+    def visited(self) -> Array:
+        """The regressors that its predictions pass through, shape (N, m)."""
+        return self.cost.regressors(self.errors)[self.cost.batch.inside.ravel()]
 
     @cached_property
     def counted(self) -> NDArray[np.bool_]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -30,13 +31,14 @@ class Structure:
     windows : for each signal, the output first, a tuple of windows
     integrating : bool
         Whether the model sees only differences of the output, so that its level does not matter.
-    linear_inputs : bool
-        Whether the Gaussians see only the output, as for friction, a spring or a tank's outflow.
+    curved : {"all", "output", "inputs"}
+        What the Gaussians see. The output alone suits friction, a spring or a tank's outflow, and
+        the inputs alone suit a valve or a heater.
     """
 
     windows: tuple[tuple[Window, ...], ...]
     integrating: bool = False
-    linear_inputs: bool = False
+    curved: Literal["all", "output", "inputs"] = "all"
 
     @cached_property
     def lags(self) -> Lags:
@@ -50,6 +52,12 @@ class Structure:
     def size(self) -> int:
         """The number of regressors."""
         return sum(map(len, self.windows)) - self.integrating
+
+    @property
+    def seen(self) -> range:
+        """The numbers of the regressors that the Gaussians see."""
+        own = len(self.windows[0]) - self.integrating
+        return range(own * (self.curved == "inputs"), own if self.curved == "output" else self.size)
 
     def matrices(self) -> tuple[Array, Array]:
         """The map from the d lags to the regressors, shape (d, size); and the slopes, shape (d,),

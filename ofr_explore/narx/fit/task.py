@@ -1,8 +1,9 @@
-"""What is fixed before the search for one output's model: its rows, their folds, and the costs."""
+"""What is fixed before the search for one output's model: its rows, the costs and the folds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,30 +12,30 @@ from ...core.dynamics import Dynamics
 from ...core.lags import complete_rows, typical_stretch
 from ..delays import dead_times
 from .batch import FEWEST_RUNS, Batch
-from .cost import Cost
-from .design import Design, Kind
-from .network import Network
+from .design import Design
 from .refine import Fit
 
 # Cross-validation cuts the rows into BLOCKS in time, and each fold holds out every FOLDS-th.
 BLOCKS, FOLDS = 12, 4
-# No more folds are made than it takes to hold out this many rows, which is plenty for a band.
-HELD_OUT = 4000
 # Chosen lags span at most a fortieth of the record beyond the dead time, within these bounds.
-SPANS = (10, 128)
+SPANS = (20, 128)
 # A fitted run lasts four times the output's correlation time, within these bounds. A series
 # without inputs soon forgets its start, so its runs are short.
 HORIZONS, SERIES_HORIZON = (300, 1000), 10
 # The order of the noise filter. Under feedback a filter that is too simple biases the plant.
 NOISE_ORDER, LOOP_NOISE_ORDER = 4, 8
+# About how many samples of each fold's runs are simulated to judge a model.
+TEST_ROWS = 16_000
+# An error below this, in standard deviations, is rounding.
+EXACT = 1e-7
 
 
-@dataclass(frozen=True, eq=False)
-class Found:
-    """A model of one output, and the like of it fitted without each batch of held-out rows."""
+class Rung(NamedTuple):
+    """A cost: on these runs, ``free`` or one step ahead, through a noise filter of this order."""
 
-    dynamics: Dynamics
-    held_out: list[tuple[Dynamics, Batch]]
+    batch: Batch
+    free: bool
+    noise_order: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,9 @@ class Task:
     span, horizon : int
         How far chosen lags may reach beyond the dead time, and the longest run to fit.
     feedback : bool
-        Whether an input follows an output, which rules out fitting the plain free run.
+        Whether an input follows an output.
     quiet : bool
-        Whether a free run can still judge a model: the loop is open, or hardly disturbed.
+        Whether a free run can fit and judge a model: the loop is open, or hardly disturbed.
     """
 
     batch: Batch
@@ -82,8 +83,8 @@ class Task:
         if design.dead_times and None in given[1:]:
             found = zip(dead_times(signals, shortest), given[1:], strict=True)
             delays = tuple(delay if own is None else 1 for delay, own in found)
-        # Half of each stretch stays usable, and there are four rows for each lag.
-        span = int(np.clip(len(whole) // 40, *SPANS))
+        # A short record keeps most of its rows, and has at least four for each lag.
+        span = min(int(np.clip(len(whole) // 40, *SPANS)), max(10, len(whole) // 15))
         span = max(1, min(span, typical_stretch(whole) // 4, len(whole) // (4 * len(given))))
         fixed = [lag for own in given for lag in own or ()]
         history = max([*fixed, (max([1, *delays]) - 1 + span) * bool(open_lags)])
@@ -101,51 +102,78 @@ class Task:
         batch = batch.over(rows, min(horizon, -(-len(rows) // FEWEST_RUNS)))
         return cls(batch, rows, given, delays, span, horizon, feedback, not feedback, design)
 
-    @property
-    def kinds(self) -> list[Kind]:
-        """The costs to try. Under feedback the plain free run would fit the controller instead."""
-        return [kind for kind in self.design.kinds if not (self.feedback and kind == "free-run")]
+    @cached_property
+    def ladder(self) -> list[Rung]:
+        """The costs: of one step, of short runs through a noise filter, and of long runs.
+
+        One-step errors suit disturbances that pass through the plant, and long runs suit noise in
+        the sensor. Long runs are hard to fit from afar, so each rung starts from the one before.
+        In a disturbed loop a plain run would fit the controller, so all errors are filtered.
+        """
+        long, most = self.batch, len(self.rows) // 20
+        if not self.quiet:
+            return [Rung(long, free, min(LOOP_NOISE_ORDER, most)) for free in (False, True)]
+        short = long.over(self.rows, round(self.horizon**0.5))
+        ladder = (
+            Rung(short, False, 0),
+            Rung(short, True, min(NOISE_ORDER, most)),
+            Rung(long, True, 0),
+        )
+        return [ladder[rung] for rung in self.design.rungs]
+
+    def on_rung(self, fit: Fit, rung: int, size: int, fold: int | None = None) -> Fit:
+        """A fit moved to a rung of the `ladder`, with about ``size`` rows outside ``fold``."""
+        batch, free, noise_order = self.ladder[rung]
+        if fold is not None:  # a run that went through a held-out block would learn its drift
+            batch = batch.over(self.rows[self.folds[self.rows] != fold], batch.lengths.max())
+        return fit.on(batch.sample(size), free, noise_order)
 
     @cached_property
-    def folds(self) -> list[tuple[Batch, Batch]]:
-        """For each fold, runs to train on and the held-out blocks, whole."""
-        N = len(self.rows)
-        fold = (np.arange(N) * min(BLOCKS, N) // N + 2) % FOLDS  # the first lacks neither end
-        horizon = min(self.horizon, -(-N // BLOCKS))
-        return [
-            (
-                self.batch.over(self.rows[fold != k], horizon),
-                self.batch.over(self.rows[fold == k], N),
-            )
-            for k in range(min(FOLDS, -(-HELD_OUT * FOLDS // N)))
-        ]
+    def blocks(self) -> Indices:
+        """The block of each sample, shape (T,)."""
+        before = np.searchsorted(self.rows, np.arange(len(self.batch.signals)))
+        return before * min(BLOCKS, len(self.rows)) // len(self.rows)
+
+    @cached_property
+    def folds(self) -> Indices:
+        """The fold that holds each sample out, shape (T,). The first fold lacks neither end."""
+        return (self.blocks + 2) % FOLDS
 
     @cached_property
     def tests(self) -> list[Batch]:
-        """The held-out runs of each fold, on which candidates are compared."""
-        rows = [held.samples[held.inside] for _, held in self.folds]
-        return [self.batch.over(own, self.horizon).sample(HELD_OUT) for own in rows]
+        """For each fold, runs that are scored in its held-out blocks.
 
-    def fit(self, network: Network, spreads: Array, kind: Kind, batch: Batch) -> Fit:
-        """A network under one kind of cost, not yet refined."""
-        order = NOISE_ORDER * (kind == "filtered") if self.quiet else LOOP_NOISE_ORDER
-        cost = Cost(network.coordinates, batch, free=kind != "one-step")
-        return Fit.start(network, cost, spreads, min(order, len(self.rows) // 20))
-
-    def errors(self, fits: Sequence[Fit]) -> Array:
-        """The RMSE on each held-out run, of one fit for each of the first folds.
-
-        It is that of the free run or, in a disturbed loop, of the filtered prediction.
+        They are longer than any that is fitted, so a slow drift or instability shows.
         """
-        each = []
-        for fit, test in zip(fits, self.tests, strict=False):
-            if not self.quiet:
-                cost = Cost(fit.network.coordinates, test, fit.cost.free)
-                held = replace(fit, cost=cost, errors=cost.errors(fit.network))
-                each.append(test.rmse(held.residuals.reshape(held.errors.shape)))
-            else:
-                each.append(test.rmse(test.run_errors(fit.dynamics)))
-        return np.concatenate(each)
+        runs, length = self.batch, min(3 * self.horizon, len(self.rows))
+        if self.quiet and self.delays:
+            runs = runs.overlapping(self.rows, length, -(-length // 3))
+        return [runs.only(self.folds == fold).sample(TEST_ROWS) for fold in range(FOLDS)]
+
+    def block_errors(self, errors: Sequence[Array]) -> Array:
+        """The log of the RMSE in each held-out block, from the errors on the first `tests`.
+
+        In a mean of logs no one rare event decides. The floor keeps an idle block from doing so.
+        """
+        pairs = list(zip(errors, self.tests, strict=False))
+        blocks = np.concatenate([self.blocks[test.samples[test.scored]] for _, test in pairs])
+        squares = np.concatenate([own[test.scored] ** 2 for own, test in pairs])
+        counts = np.bincount(blocks)
+        means = np.bincount(blocks, squares)[counts > 0] / counts[counts > 0]
+        logs: Array = np.log(means + 0.03 * means.mean() + EXACT**2) / 2
+        return logs
+
+    def run_errors(self, models: Sequence[Dynamics]) -> list[Array]:
+        """The errors of free runs on the first `tests`, by one model for each."""
+        return [test.run_errors(model) for test, model in zip(self.tests, models, strict=False)]
+
+    def misses(self, fits: Sequence[Fit]) -> list[Array]:
+        """The `run_errors`; or in a disturbed loop, the errors of filtered predictions."""
+        if self.quiet:
+            return self.run_errors([fit.dynamics for fit in fits])
+        pairs = zip(fits, self.tests, strict=False)
+        held = [replace(fit.on(test, fit.cost.free), noise=fit.noise) for fit, test in pairs]
+        return [each.residuals.reshape(each.errors.shape) for each in held]
 
 
 def correlation_time(y: Array) -> int:
