@@ -126,22 +126,25 @@ def descend(task: Task, integrating: bool) -> Linear:
 
 def neighbours(task: Task, linear: Linear) -> list[Structure]:
     """Other structures to try, since a linear model misjudges the orders of a curved plant."""
-    orders = replace(linear.orders, delays=tuple(map(min, linear.orders.delays, task.delays)))
-    early = tuple(max(min(delay, 1), delay - 3) for delay in orders.delays)
+    # The longer ones start early, since a response that starts slowly is noticed late.
+    orders, early, earlier = (
+        replace(linear.orders, delays=tuple(max(min(d, 1), d - lead) for d in task.delays))
+        for lead in (0, 1, 3)
+    )
     most, middle = min(10, task.span), 1 if orders.step == 1 else max(4, orders.step // 2)
     options = [
         replace(orders, na=2, nb=2, step=1),
-        replace(orders, na=4, nb=4, step=max(1, min(middle, task.span // 4))),
-        replace(orders, na=most, nb=most, step=max(1, orders.step // 8), delays=early),
+        replace(early, na=4, nb=4, step=max(1, min(middle, task.span // 4))),
+        replace(earlier, na=most, nb=most, step=max(1, orders.step // 8)),
     ]
     # Behind a curved sensor the output hides the plant's state, which the input's past still has.
     if len(task.delays) == 1 and task.span > most and task.design.long_inputs:
-        options.append(replace(orders, na=6, nb=min(20, task.span), step=1, delays=early))
+        options.append(replace(earlier, na=6, nb=min(20, task.span), step=1))
     structures = [own.structure(task.given) for own in options if own.na * own.step <= task.span]
     # Gaussians that see few regressors need few rows, and hold further from them.
     if task.delays and task.span > 1 and task.design.few_seen:
         simplest = replace(orders, na=2, nb=1, step=1).structure(task.given)
-        few = replace(linear.orders, nb=min(orders.nb, 4)).structure(task.given)
+        few = replace(orders, nb=min(orders.nb, 4)).structure(task.given)
         partial = replace(simplest, curved="output"), replace(few, curved="inputs")
         structures += [own for own in partial if 0 < len(own.seen) < own.size]
     return [own for own in dict.fromkeys(structures) if own != linear.structure]
