@@ -15,10 +15,10 @@ from .task import EXACT, FOLDS, Task
 FEWEST_ROWS = 36
 # Candidates are fitted on as many folds as it takes to hold out this many rows.
 JUDGED_ROWS = 1000
-# A model that settles can mimic an integrator within the record, but not beyond its travel. So if
-# the record lasts fewer of its time constants than this, it must be that many times more exact:
-# twice at four, and eight times at one.
-SETTLES = 8
+# A model that settles can mimic an integrator within the record, but not beyond its travel. So the
+# integrator wins if the ratio of their errors, times the time constants that the record lasts, is
+# below this. It was under 2.5 for the simulated integrators, and over 5 for the slow lags.
+SETTLES = 4
 # The first Gaussians must save this many prices, 1%, for more to be tried.
 PROMISING = 5
 # All Gaussians together must save twice the standard error of that saving, within these many
@@ -41,7 +41,7 @@ def search(task: Task, max_terms: int | None, report: Report) -> tuple[Found, Fo
     # Misfit moves a linear model's slowest pole, so the best curved one says how slow it is.
     closest = most_exact(paths)
     lasts = len(task.rows) * np.median([slowest_rate(fit) for fit in closest.fits])
-    if lasts < SETTLES and task.design.integrators:
+    if lasts < 2 * SETTLES and task.design.integrators:
         others = openings(task, descend(task, True), most, random, portion(report, 0.35, 0.45))
         behind = most_exact(others).errors.mean() - closest.errors.mean()
         if lasts * np.exp(behind * PRICE / price(task)) < SETTLES:

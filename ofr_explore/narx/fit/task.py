@@ -26,6 +26,8 @@ HORIZONS, SERIES_HORIZON = (300, 1000), 10
 NOISE_ORDER, LOOP_NOISE_ORDER = 4, 8
 # About how many samples of each fold's runs are simulated to judge a model.
 TEST_ROWS = 16_000
+# Added to each block's mean square, as a share of their mean, so that an idle block cannot decide.
+IDLE = 0.03
 # An error below this, in standard deviations, is rounding.
 EXACT = 1e-7
 
@@ -153,14 +155,14 @@ class Task:
     def block_errors(self, errors: Sequence[Array]) -> Array:
         """The log of the RMSE in each held-out block, from the errors on the first `tests`.
 
-        In a mean of logs no one rare event decides. The floor keeps an idle block from doing so.
+        In a mean of logs no one rare event decides.
         """
         pairs = list(zip(errors, self.tests, strict=False))
         blocks = np.concatenate([self.blocks[test.samples[test.scored]] for _, test in pairs])
         squares = np.concatenate([own[test.scored] ** 2 for own, test in pairs])
         counts = np.bincount(blocks)
         means = np.bincount(blocks, squares)[counts > 0] / counts[counts > 0]
-        logs: Array = np.log(means + 0.03 * means.mean() + EXACT**2) / 2
+        logs: Array = np.log(means + IDLE * means.mean() + EXACT**2) / 2
         return logs
 
     def run_errors(self, models: Sequence[Dynamics]) -> list[Array]:
