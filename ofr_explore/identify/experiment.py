@@ -10,8 +10,8 @@ from ..datasets.splits import is_sorted
 if TYPE_CHECKING:
     from .problem import Problem
 
-# A change within this many samples of a record's start comes too soon: the lags of any model
-# reach further back than that.
+# A change within this many samples of a record's start comes too soon: so few do not show
+# where the plant was before it.
 FIRST_SAMPLES = 3
 # An ordinary sensor's noise is below this part of its reading.
 FLICKER = 0.01
@@ -21,14 +21,12 @@ TOGETHER = 0.995
 COPY = 0.99999
 
 
-def stillness(problem: "Problem", history: int = FIRST_SAMPLES) -> dict[str, str]:
+def stillness(problem: "Problem") -> dict[str, str]:
     """The inputs that teach nothing, because they do not move in the training rows.
 
     Parameters
     ----------
     problem : Problem
-    history : int
-        How many of a record's first samples serve only as a model's past.
 
     Returns
     -------
@@ -42,7 +40,7 @@ def stillness(problem: "Problem", history: int = FIRST_SAMPLES) -> dict[str, str
         if np.ptp(x) == 0:
             later = len(problem.test) and (column[problem.test] != x[0]).any()
             found[name] = "changes only in the held-out rows" if later else "never changes"
-        elif problem.dynamic and history < len(x) and np.ptp(x[history:]) == 0:
+        elif problem.dynamic and len(x) > FIRST_SAMPLES and np.ptp(x[FIRST_SAMPLES:]) == 0:
             found[name] = "changes only at the very start of the record"
     return found
 

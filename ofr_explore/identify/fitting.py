@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -10,13 +9,8 @@ import pandas as pd
 from ..core.progress import Progress
 from ..narx import NARX, ExperimentWarning
 from ..tables.choose import ColumnChoice
-from .experiment import check_experiment, stillness
 from .problem import HELD_OUT, Problem
 from .report import Identified
-
-# The search for lags needs this many samples as history, whichever lags it keeps. In simulated step
-# tests, an earlier step gave gains that were a third or more astray.
-SEARCH_HISTORY = 12
 
 
 def identify(
@@ -90,8 +84,6 @@ def fit(problem: Problem, progress: Progress = None, **settings: Any) -> Any:
             warnings.simplefilter("ignore", ExperimentWarning)  # the verdict leads with it
             plant = NARX(**settings)
             plant.fit(inputs, outputs, sample_time=problem.sample_time, progress=progress)
-        history = max(plant.history_, SEARCH_HISTORY * (plant.y_lags is None))
-        check_experiment(replace(problem, still=stillness(problem, history)))
         return plant
     if lags := [name for name in ("y_lags", "u_lags") if name in settings]:
         raise ValueError(f"{lags[0]} is for a dynamic model: pass dynamic=True")

@@ -137,15 +137,12 @@ def test_a_constant_input_does_not_pass_for_a_time_series(rng):
     assert "'heater' never changes" in result.verdicts()[0] and gives_no_percentage(result)
 
 
-def test_a_step_among_the_first_samples_is_refused_and_a_later_one_gives_the_gain(rng):
-    def step_test(at):
-        heater = 40.0 * (np.arange(300) >= at)
-        table = pd.DataFrame({"heater": heater, "y": rng.normal(0.6 * lag(heater, 0.98), 0.05)})
-        return identify(table, "y", dynamic=True, max_terms=0)
-
-    with pytest.raises(ValueError, match="'heater' changes only at the very start"):
-        step_test(6)
-    assert step_test(30).as_dict()["channels"][0]["gain"] == pytest.approx(0.6, abs=0.02)
+@pytest.mark.parametrize("at", [4, 12, 30])
+def test_a_step_among_the_first_samples_gives_the_gain(rng, at):
+    heater = 40.0 * (np.arange(300) >= at)
+    table = pd.DataFrame({"heater": heater, "y": rng.normal(0.6 * lag(heater, 0.98), 0.05)})
+    (channel,) = identify(table, "y", dynamic=True, max_terms=0).as_dict()["channels"]
+    assert channel["gain"] == pytest.approx(0.6, abs=0.02) and channel["dead_time"] == 1
 
 
 def test_an_input_that_only_flickers_is_named(rng):
