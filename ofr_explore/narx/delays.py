@@ -16,7 +16,7 @@ LONGEST_DEAD_TIME = 300
 CLEAR, TIE = 30, 10
 
 
-def dead_times(signals: Array, shortest: Sequence[int]) -> tuple[int, ...]:
+def dead_times(signals: Array, shortest: Sequence[int], in_loop: bool = False) -> tuple[int, ...]:
     """For each input, the samples until the output first responds.
 
     Parameters
@@ -25,6 +25,9 @@ def dead_times(signals: Array, shortest: Sequence[int]) -> tuple[int, ...]:
         Standardised, with the output first. NaN marks a gap.
     shortest : sequence of int
         The least delay to try for each input: 0, or 1 where it cannot act within the same sample.
+    in_loop : bool
+        Whether a controller moves the inputs. Only its set point's few changes then show a delay,
+        and a flexible regression would spend that evidence, so each input gets one column.
 
     Returns
     -------
@@ -33,7 +36,7 @@ def dead_times(signals: Array, shortest: Sequence[int]) -> tuple[int, ...]:
     longest = min(LONGEST_DEAD_TIME, typical_stretch(complete_rows(signals, 0)) // 4)
     rows, delays = thinned(complete_rows(signals, longest + 3)), [1] * len(shortest)
     own = np.column_stack([np.ones(len(rows)), recent_past(signals[:, 0], len(rows))[rows - 1]])
-    pasts = [input_past(u, len(rows)) for u in signals.T[1:]]
+    pasts = [u[:, None] if in_loop else input_past(u, len(rows)) for u in signals.T[1:]]
     if len(rows) < 2 * sum(part.shape[1] for part in (own, *pasts)):
         return tuple(delays)
     # Each input is placed with the others where they are, so several take a second pass.

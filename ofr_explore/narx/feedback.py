@@ -23,9 +23,9 @@ OWN_LAGS = 12
 # N·log of the ratio of squared errors that chance exceeds once in a million, for eight columns.
 SIGNIFICANT = 43
 # What is left of the surprise in an input's moves, once the output is known: under EXACT nothing
-# else moves it; under LAW it obeys a control law; over STRONG, noise in its sensor could be the
-# cause; and over MATERIAL the output hardly matters.
-EXACT, LAW, STRONG, MATERIAL = 0.05, 0.3, 0.6, 0.95
+# else moves it; over STRONG, noise in its sensor could be the cause; and over MATERIAL the output
+# hardly matters.
+EXACT, STRONG, MATERIAL = 0.05, 0.6, 0.95
 
 
 class ExperimentWarning(UserWarning):
@@ -116,9 +116,11 @@ def follows(signals: Array, rows: Indices) -> tuple[float, bool] | None:
     )
     caused = -2 * N * np.log(past) > SIGNIFICANT
     only_rounding = left.std() < 1.5 * rounding
-    identifiable = bool(present > EXACT and not only_rounding)
+    # A servo on a smooth path is surprised only by its encoder's steps, and yet the path moves it.
+    identifiable = bool((present > EXACT and not only_rounding) or moves.std() < 3 * rounding)
     # A controller seldom holds still, and makes an input that is not white noise.
-    lively = np.mean(u == signals[rows - 1, 1]) < 0.3 and moves.std() < 0.97
+    moving = u != signals[rows - 1, 1]
+    lively = moving.mean() > 0.7 and moves.std() < 0.97
     if caused and past < STRONG:
         closed = True
     elif not identifiable:
@@ -128,8 +130,17 @@ def follows(signals: Array, rows: Indices) -> tuple[float, bool] | None:
         integrates = abs(1 - on_u.sum()) < 0.25 * abs(on_y.sum())
         closed = lively and (integrates or (law[0] < 0 and (only_rounding or present < EXACT / 5)))
     else:
-        obeys = lively and trimmed(columns, u)[1] < LAW * trimmed(inputs, u)[1]
-        closed = (obeys or (caused and present < MATERIAL)) and opposes(signals, rows, inputs)
+        closed = caused and present < MATERIAL
+        if moving.sum() > 3 * columns.shape[1]:
+            # A set point's jumps can outweigh all of a controller's other moves, so those are also
+            # judged alone. If the output's present explains the jumps too, it is a direct effect.
+            usual, given_past, given_present = (
+                trimmed(known[moving], u[moving])[1] + 1e-9
+                for known in (inputs, columns[:, 1:], columns)
+            )
+            clearly = usual * MATERIAL * np.exp(-1.5 * SIGNIFICANT / moving.sum())
+            closed |= given_past < clearly or (lively and given_present < clearly * present)
+        closed = closed and opposes(signals, rows, inputs)
     return (present, identifiable) if closed else None
 
 
@@ -155,12 +166,15 @@ def opposes(signals: Array, rows: Indices, inputs: Array) -> bool:
 
     A controller's do. If the output only reveals an input that was measured with noise, they agree.
     """
-    delays = (1, *dead_times(signals, [1] * (signals.shape[1] - 1)))
-    pasts = [recent_past(signal, len(rows)) for signal in signals.T]
+    delays = dead_times(signals, [1] * (signals.shape[1] - 1), in_loop=True)
     k = np.arange(len(signals))
-    columns = np.hstack([past[np.maximum(k - d, 0)] for past, d in zip(pasts, delays, strict=True)])
-    plant = least_squares(columns[rows], signals[rows, 0])[0]
+    acting = [u[np.maximum(k - delay, 0)] for u, delay in zip(signals.T[1:], delays, strict=True)]
+    columns = np.column_stack([*acting, recent_past(signals[:, 0], len(rows))[k - 1]])
+    plant, left = least_squares(columns[rows], signals[rows, 0])
+    without = least_squares(columns[rows, 1:], signals[rows, 0])[1]
+    if 2 * len(rows) * np.log(without.std() / left.std()) < 9:  # not even the gain's sign is known
+        return False
     surprises = signals[:, 0] - columns @ plant
-    columns = np.column_stack([*(surprises[rows - lag] for lag in range(2)), inputs])
-    reply = trimmed(columns, signals[rows, 1])[0][:2]
-    return bool(np.split(plant, len(pasts))[1].sum() * reply[np.abs(reply).argmax()] < 0)
+    known = np.column_stack([surprises[rows], surprises[rows - 1], inputs])
+    at_once, late = least_squares(known, signals[rows, 1])[0][:2]
+    return bool(plant[0] * (late if abs(late) > 2 * abs(at_once) else at_once) < 0)

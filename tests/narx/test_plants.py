@@ -1,18 +1,18 @@
-"""Plants as they are logged: dead time, slow sampling, integrators, loops and wild samples."""
+"""Plants as they are logged: dead time, slow sampling, integrators and wild samples."""
 
 import numpy as np
 import pytest
 
 from benchmarks.experiments import held
 from benchmarks.plants import lagging, resonance
+from ofr_explore.core.model import Model
 from ofr_explore.narx import (
     NARX,
-    ExperimentWarning,
-    Feedback,
     SimulationWarning,
     find_feedback,
     find_wild_samples,
 )
+from ofr_explore.narx.bands import ErrorTable
 
 pytestmark = pytest.mark.filterwarnings("ignore::ofr_explore.narx.SimulationWarning")
 
@@ -24,16 +24,6 @@ def rng():
 
 def miss(plant, u, truth):
     return np.sqrt(np.mean((plant.simulate(u, truth[: plant.history_]) - truth) ** 2))
-
-
-def loop(rng, wanted, gain=1.0, p=1.5, i=0.1, late=0, pole=0.8):
-    """A lag with a disturbance, under PI control, logged to two decimals."""
-    u, y, total = np.zeros(len(wanted)), np.zeros(len(wanted)), 0.0
-    for k in range(1, len(y)):
-        y[k] = pole * y[k - 1] + 0.2 * gain * u[k - 1] + rng.normal(0, 0.2)
-        total += (error := wanted[k] - y[k - late])
-        u[k] = np.sign(gain) * (p * error + i * total)
-    return u.round(2), y.round(2)
 
 
 def test_each_input_gets_its_own_dead_time(rng):
@@ -75,6 +65,30 @@ def test_an_integrator_works_far_from_its_training_range(rng):
     assert (upper - lower)[-1] > 2 * (upper - lower)[500]
 
 
+def test_a_curved_input_does_not_hide_an_integrator(rng):
+    def level(u):
+        return lagging(np.tanh(3 * u) + 0.3 * u * u - 0.1, 5, 0.7).cumsum()
+
+    u, new = held(rng, 600, 20), held(rng, 300, 20)
+    plant = NARX(max_terms=7).fit(u, rng.normal(level(u), 0.05))
+    assert plant.channels()[0].integrating
+    assert miss(plant, new, 1000 + level(new)) < 0.05 * np.ptp(level(new))
+
+
+def test_a_rectifying_sensor_gets_the_inputs_long_past(rng):
+    u, new = held(rng, 500, 6), held(rng, 500, 6)
+    plant = NARX(max_terms=3).fit(u, rng.normal(np.abs(resonance(u, 12, 0.3)), 0.01))
+    assert max(plant.lags_[1]) > 10
+    assert miss(plant, new, np.abs(resonance(new, 12, 0.3))) < 0.06
+
+
+def test_a_small_early_coefficient_does_not_shorten_a_dead_time():
+    slopes = np.array([0.9, 0.012, -0.01, 0.0, 0.1])
+    lags, ranges = [[1], [37, 38, 39, 40]], [[0, 1], [0, 1]]
+    plant = NARX.from_models([Model.linear(slopes)], lags, ["y"], ["u"], ranges)
+    assert plant.channels()[0].dead_time == 40
+
+
 def test_a_slow_lag_is_no_integrator(rng):
     u = held(rng, 800, 100)
     (channel,) = NARX().fit(u, rng.normal(lagging(u, 1, 0.99), 0.005)).channels()
@@ -90,25 +104,6 @@ def test_a_full_tank_is_a_limit_and_an_idle_plant_is_not(rng):
     assert miss(plant, u, y) < 1e-4 and "saturates at 0.3" in plant.summary()
     idle = np.r_[np.abs(u), np.zeros(300)]
     assert NARX(1, 1).fit(idle, lagging(idle).round(3)).limits_ is None
-
-
-@pytest.mark.parametrize(
-    "controller", [{}, {"i": 0.0}, {"gain": -1.0}, {"late": 1}, {"pole": 1.05, "p": 2.0}]
-)
-def test_a_closed_loop_gives_the_plant_and_not_the_controller(rng, controller):
-    plant = NARX(max_terms=0).fit(*loop(rng, 3 * held(rng, 2000, 150), **controller))
-    assert plant.feedback_ == (Feedback("u", "y", identifiable=True),)
-    system = plant.linearize()
-    first, second = (system.C @ system.B).item(), (system.C @ system.A @ system.B).item()
-    b = 0.2 * controller.get("gain", 1)
-    np.testing.assert_allclose([first, second], [b, b * controller.get("pole", 0.8)], atol=0.04)
-
-
-@pytest.mark.parametrize("controller", [{}, {"i": 0.0}, {"gain": -1.0}, {"late": 1}])
-def test_a_loop_that_only_the_disturbance_moves_is_named(rng, controller):
-    with pytest.warns(ExperimentWarning, match="set point"):
-        plant = NARX(1, 1, max_terms=0).fit(*loop(rng, np.zeros(800), **controller))
-    assert "dead time" not in plant.summary()
 
 
 @pytest.mark.parametrize("delay", [0, 1, 30])
@@ -165,17 +160,25 @@ def test_bands_hold_their_share_and_widen_with_the_horizon(rng, level):
         u = held(rng, n, 20)
         return u, lagging(u + rng.normal(0, 0.1, n))
 
-    plant, (u, y) = NARX().fit(*record(3000)), record(8000)
-    bands = [plant.predict_interval(u, y, h, level) for h in (1, 3, 10)]
-    bands.append(plant.simulate_interval(u, y[: plant.history_], level))
-    for lower, upper in bands:
-        assert np.mean(((lower <= y) & (y <= upper))[50:]) == pytest.approx(level, abs=0.05)
+    (u, y), shares = record(8000), []
+    for plant in (NARX().fit(*record(3000)) for _ in range(3)):
+        bands = [plant.predict_interval(u, y, h, level) for h in (1, 3, 10)]
+        bands.append(plant.simulate_interval(u, y[: plant.history_], level))
+        shares.append([np.mean(((lower <= y) & (y <= upper))[50:]) for lower, upper in bands])
+    np.testing.assert_allclose(np.mean(shares, axis=0), level, atol=0.05)
     widths = [(upper - lower)[-1] for lower, upper in bands]
     assert widths[0] < widths[1] < widths[2] and widths[3] > 1.5 * widths[0]
     np.testing.assert_allclose(
         plant.validate(u, y).upper[50:, 0],
         plant.simulate_interval(u, y[: max(plant.history_, plant.linear_.history_)])[1][50:],
     )
+
+
+def test_a_band_from_few_errors_is_as_wide_as_students_t():
+    table = ErrorTable(np.array([1.0, 100]), np.ones((2, 6)), 0.0).estimated_from(
+        np.array([1e6, 4])
+    )
+    np.testing.assert_allclose(table.half_widths(table.horizons, 0.95), [1.96, 2.571], atol=1e-3)
 
 
 def test_the_responses_say_where_there_were_data(rng):

@@ -83,7 +83,7 @@ class Task:
         whole, open_lags = complete_rows(signals, 0), sum(own is None for own in given)
         delays = (1,) * len(shortest)
         if design.dead_times and None in given[1:]:
-            found = zip(dead_times(signals, shortest), given[1:], strict=True)
+            found = zip(dead_times(signals, shortest, feedback), given[1:], strict=True)
             delays = tuple(delay if own is None else 1 for delay, own in found)
         # A short record keeps most of its rows, and has at least four for each lag.
         span = min(int(np.clip(len(whole) // 40, *SPANS)), max(10, len(whole) // 15))
