@@ -75,6 +75,9 @@ def development():
         speed = resonance(2 * u + 0.5 - 0.35 * np.tanh(8 * u + 2), 16, 0.25)
         return lagging(np.abs(lagging(speed, 2)), 0, 0.3)
 
+    def basin(u):
+        return lagging(u * np.abs(u), 12, 0.6).cumsum()
+
     def filling(u):
         return lagging(np.tanh(3 * u) + 0.3 * u * u - 0.1, 5, 0.7).cumsum()
 
@@ -99,6 +102,7 @@ def development():
         "servo": servo,
         "slow oven": simulated(oven, 5000, 400, 0.03),
         "belt": simulated(belt, 400, 15, 0.03),
+        "basin level": moved(simulated(basin, 1500, 40, 0.005), 5),
         "curved level": moved(simulated(filling, 1200, 30, 0.003), 4),
         "four time constants": simulated(lambda u: lagging(u, 2, 0.995), 800, 100, 0.05),
         "linear, drifting": drifting(simulated(lambda u: lagging(u, 2, 0.9), 600, 30, 0.02), 0.3),
@@ -122,9 +126,6 @@ def unseen():
 
     def conveyor(u):
         return np.tanh(resonance(lagging(u, 75, 0), 40, 0.6) + 0.5)
-
-    def basin(u):
-        return lagging(u * np.abs(u), 12, 0.6).cumsum()
 
     def crane(u):
         return resonance(u.clip(-0.6, 0.6), 15, 0.3).cumsum()
@@ -151,7 +152,6 @@ def unseen():
         "slow linear, 50% noise": simulated(lambda u: lagging(u, 1, 0.95), 300, 20, 0.5),
         "80 samples": simulated(lambda u: lagging(u**3, 1, 0.6), 80, 3, 0.1),
         "conveyor, dead time 75": simulated(conveyor, 2000, 60, 0.05),
-        "basin level": moved(simulated(basin, 1500, 40, 0.005), 5),
         "crane position": moved(simulated(crane, 1200, 20, 0.001), -8),
         "reactor under PI": disturbed(reactor, 2000, 120, 0.02, (1.2, 0.08)),
         "cooler under P": disturbed(cooler, 1500, 60, 0.1, (-1.0, 0.0)),

@@ -75,6 +75,11 @@ def test_a_time_series():
     np.testing.assert_allclose(plant.simulate(None, y[:250], 253), y[:253], atol=0.02)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_two_series_shorter_than_a_judged_run():
+    assert not NARX().fit(None, np.random.default_rng(0).normal(size=(8, 2))).n_terms_
+
+
 @pytest.mark.parametrize("method", PAPERS)
 def test_the_papers_methods_can_be_the_regressor(method):
     plant = NARX(1, 1, method, tau0=1.5).fit(*record())

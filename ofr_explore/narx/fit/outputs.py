@@ -109,7 +109,7 @@ def find_models(
             predicted = free_runs(dynamics, records, run_spans(records, longest, 0))
         known = ~np.isnan(records.outputs + (predicted if feedback or n == p else covered))
         squares = np.nan_to_num((records.outputs - predicted) ** 2, nan=np.inf, posinf=np.inf)
-        return np.sqrt(squares.mean(axis=0, where=known) + 1e-14)
+        return np.sqrt(squares.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1) + 1e-14)
 
     def best(alone: list[Part], coupled: list[Part]) -> list[Part]:
         singles = [[*alone[:o], coupled[o], *alone[o + 1 :]] for o in range(p)]
