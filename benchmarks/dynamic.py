@@ -6,7 +6,6 @@
 import sys
 import time
 import warnings
-from dataclasses import replace
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,8 +21,15 @@ from . import plants
 from .common import table, timed
 from .experiments import halves
 
-SHORT = ("liquid level", "belt", "rational", "coupled drives 1", "coupled drives 2")
-MIXED = ("hardening spring", "disturbed spring", "slow resonance", "slow oven", *SHORT)
+SHORT = (
+    "liquid level",
+    "belt",
+    "rational",
+    "cascaded tanks, V",
+    "coupled drives 1",
+    "coupled drives 2",
+)
+MIXED = ("hardening spring", "disturbed spring", "slow resonance", "slow oven", "servo", *SHORT)
 # Each part of the method, the changes to the design that take it away, and the problems it is for.
 ABLATIONS = {
     "dead times": ({"dead_times": False}, ["dead time 120"]),
@@ -38,7 +44,6 @@ ABLATIONS = {
     "the one-step cost": ({"rungs": (1, 2)}, MIXED),
     "short runs": ({"rungs": (0, 2)}, MIXED),
     "long runs": ({"rungs": (0, 1)}, MIXED),
-    "all runs": ({"rungs": (0,)}, MIXED),
 }
 
 
@@ -94,15 +99,26 @@ def plant_rows(problems, seeds):
         yield name, len(draw(0)[1]), f"{np.median(ours):.3g}", *ratios, *means
 
 
+def without_quarter(u, y, draw):
+    """A training record as a problem of its own: its last, first or third quarter is the test."""
+    cuts = np.array([(3, 4), (0, 1), (2, 3)][draw]) * len(y) // 4
+    (*u_train, u_test), (*y_train, y_test) = (
+        [part for part in (before, after, held) if len(part)]
+        for before, held, after in (np.split(u, cuts), np.split(y, cuts))
+    )
+    return u_train, y_train, u_test, y_test
+
+
 def ablation_rows(data):
     """On the development plants, and on parts of the tanks' and drives' training records."""
-    problems = {name: draw(0) for name, draw in plants.development().items()}
+    problems = plants.development()
     for name, (record, *_) in list(published(data).items())[:3]:
-        problems[name] = halves(*record[:2], 0.7)
-    whole = cache(lambda name: identify(problems[name])[0])
+        problems[name] = partial(without_quarter, *record[:2])
+    error = cache(lambda name, draw, design: identify(problems[name](draw), design=design)[0])
     for part, (changes, names) in ABLATIONS.items():
-        design = replace(Design(), **changes)
-        ratios = [identify(problems[name], design=design)[0] / whole(name) for name in names]
+        # On a short record chance moves the error as much as the method does.
+        cases = [(name, draw) for name in names for draw in range(3 if name in SHORT else 1)]
+        ratios = [error(*case, Design(**changes)) / error(*case, Design()) for case in cases]
         mean = np.exp(np.log(ratios).mean())
         yield part, "; ".join(names), f"{mean:.3g}", f"{max(ratios):.3g}"
 

@@ -153,6 +153,15 @@ class _Case:
             if problem.grouped and settings < FEWEST_CASES:
                 few = f"the held-out rows have only {counted(settings, 'setting')} of the inputs"
                 return _untested(few, error, "Record at more settings.")
+        if problem.dynamic and not self.r2 >= ROUGH and self._held_by_a_controller():
+            ahead = self._own(self.evidence.scores["one-step"][0], "rmse")
+            return _untested(
+                f"only a controller holds {self.name!r} in place, so the least disturbance carries "
+                "a free run away, however right the model is",
+                f"One step ahead its error is {ahead:.3g} (RMSE), against "
+                f"{_rms(np.diff(self.y)):.3g} for repeating the last value.",
+                "Judge it a few samples ahead, or in a simulation with its controller.",
+            )
         missed = self.rmse > max(self.spread / 2, 2 * self.y.std())
         if self._flat() and not missed:
             return _untested(
@@ -161,6 +170,13 @@ class _Case:
                 "Cut that stretch off, hold out a larger part, or record more input changes.",
             )
         return None
+
+    def _held_by_a_controller(self) -> bool:
+        """Whether the record is of a closed loop, around a plant that does not settle by itself."""
+        return bool(self.model.feedback_) and any(
+            each.output == self.name and (each.integrating or np.isnan(each.gain))
+            for each in self.model.channels()
+        )
 
     def _flat(self) -> bool:
         problem = self.problem

@@ -25,7 +25,7 @@ SIGNIFICANT = 43
 # What is left of the surprise in an input's moves, once the output is known: under EXACT nothing
 # else moves it; over STRONG, noise in its sensor could be the cause; and over MATERIAL the output
 # hardly matters.
-EXACT, STRONG, MATERIAL = 0.05, 0.6, 0.95
+EXACT, STRONG, MATERIAL = 0.05, 0.6, 0.98
 
 
 class ExperimentWarning(UserWarning):

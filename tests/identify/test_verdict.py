@@ -151,14 +151,21 @@ def test_an_input_that_only_flickers_is_named(rng):
     assert "'heater' never moves" in result.verdicts()[0] and gives_no_percentage(result)
 
 
-def closed_loop(rng, setpoint):
-    """A lag of gain 1 under PI control."""
+def closed_loop(rng, setpoint, pole=0.8):
+    """A lag of gain 1, or a plant with another pole, under PI control."""
     u, y, total = np.zeros(len(setpoint)), np.zeros(len(setpoint)), 0.0
     for k in range(1, len(y)):
-        y[k] = 0.8 * y[k - 1] + 0.2 * u[k - 1] + rng.normal(0, 0.1)
+        y[k] = pole * y[k - 1] + 0.2 * u[k - 1] + rng.normal(0, 0.1)
         total += setpoint[k] - y[k]
         u[k] = 1.5 * (setpoint[k] - y[k]) + 0.1 * total
     return pd.DataFrame({"time": np.arange(len(y)), "valve": u, "level": y})
+
+
+@pytest.mark.parametrize("pole", [1.0, 1.05])
+def test_a_free_run_does_not_condemn_a_plant_that_only_its_controller_holds(rng, pole):
+    table = closed_loop(rng, np.repeat(rng.uniform(-1, 1, 40), 50), pole)
+    result = identify(table, "level", dynamic=True, max_terms=0)
+    assert "only a controller holds 'level'" in result.verdicts()[0] and gives_no_percentage(result)
 
 
 @pytest.mark.filterwarnings("error")
