@@ -43,6 +43,7 @@ ABLATIONS = {
     "its Gaussian process": ({"process_rows": 0}, SHORT),
     "the one-step cost": ({"rungs": (1, 2)}, MIXED),
     "short runs": ({"rungs": (0, 2)}, MIXED),
+    "short runs, with friction": ({"rungs": (0, 2)}, ["motor position"]),
     "long runs": ({"rungs": (0, 1)}, MIXED),
 }
 
