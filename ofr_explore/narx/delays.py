@@ -16,6 +16,11 @@ LONGEST_DEAD_TIME = 300
 CLEAR, TIE = 30, 10
 
 
+def longest_dead_time(signals: Array) -> int:
+    """How far to look for a dead time in these signals, of shape (T, n)."""
+    return min(LONGEST_DEAD_TIME, typical_stretch(complete_rows(signals, 0)) // 4)
+
+
 def dead_times(signals: Array, shortest: Sequence[int], in_loop: bool = False) -> tuple[int, ...]:
     """For each input, the samples until the output first responds.
 
@@ -33,7 +38,7 @@ def dead_times(signals: Array, shortest: Sequence[int], in_loop: bool = False) -
     -------
     tuple of int
     """
-    longest = min(LONGEST_DEAD_TIME, typical_stretch(complete_rows(signals, 0)) // 4)
+    longest = longest_dead_time(signals)
     rows, delays = thinned(complete_rows(signals, longest + 3)), [1] * len(shortest)
     own = np.column_stack([np.ones(len(rows)), recent_past(signals[:, 0], len(rows))[rows - 1]])
     pasts = [u[:, None] if in_loop else input_past(u, len(rows)) for u in signals.T[1:]]

@@ -26,6 +26,8 @@ SIGNIFICANT = 43
 # else moves it; over STRONG, noise in its sensor could be the cause; and over MATERIAL the output
 # hardly matters.
 EXACT, STRONG, MATERIAL = 0.05, 0.6, 0.98
+# A residual of this many medians, nearly seven standard deviations, is a jump.
+JUMP = 10
 
 
 class ExperimentWarning(UserWarning):
@@ -130,18 +132,30 @@ def follows(signals: Array, rows: Indices) -> tuple[float, bool] | None:
         integrates = abs(1 - on_u.sum()) < 0.25 * abs(on_y.sum())
         closed = lively and (integrates or (law[0] < 0 and (only_rounding or present < EXACT / 5)))
     else:
-        closed = caused and present < MATERIAL
+        closed, setpoint = caused and present < MATERIAL, None
         if moving.sum() > 3 * columns.shape[1]:
             # A set point's jumps can outweigh all of a controller's other moves, so those are also
             # judged alone. If the output's present explains the jumps too, it is a direct effect.
-            usual, given_past, given_present = (
-                trimmed(known[moving], u[moving])[1] + 1e-9
-                for known in (inputs, columns[:, 1:], columns)
-            )
+            misses = [trimmed(own[moving], u[moving]) for own in (inputs, columns[:, 1:], columns)]
+            usual, given_past, given_present = np.median(np.abs(misses), axis=1) + 1e-9
             clearly = usual * MATERIAL * np.exp(-1.5 * SIGNIFICANT / moving.sum())
             closed |= given_past < clearly or (lively and given_present < clearly * present)
-        closed = closed and opposes(signals, rows, inputs)
+            if given_present < STRONG * usual:
+                setpoint = input_jumps(misses[0], misses[2])
+        closed = closed and opposes(signals, rows, inputs) if setpoint is None else setpoint
     return (present, identifiable) if closed else None
+
+
+def input_jumps(moves: Array, left: Array) -> bool | None:
+    """Whether it is the input that jumps where a law between it and the output breaks.
+
+    It does at a change of set point. A load on a plant with a direct effect moves only the output.
+    ``left`` is what the law leaves of the input's ``moves``. None if no jump is clear enough.
+    """
+    jumps = np.abs(left) > JUMP * np.median(np.abs(left)) + 1e-8
+    size = left[jumps] @ left[jumps]
+    lead = moves[jumps] @ left[jumps] - size / 2
+    return bool(lead > 0) if abs(lead) > np.sqrt(size) * moves[~jumps].std() else None
 
 
 def resolution(signal: Array) -> float:
@@ -150,15 +164,14 @@ def resolution(signal: Array) -> float:
     return float(np.diff(values).min()) if len(values) > 10 else 0.0
 
 
-def trimmed(columns: Array, target: Array) -> tuple[Array, float]:
-    """The coefficients and the typical residual, without rare jumps such as a set point's."""
+def trimmed(columns: Array, target: Array) -> Array:
+    """The residuals of a regression that ignores rare jumps, such as a set point's."""
     kept = np.ones(len(target), dtype=bool)
     for _ in range(3):
-        coefficients = least_squares(columns[kept], target[kept])[0]
-        left = target - columns @ coefficients
-        left = np.abs(left - np.median(left))
-        kept = left <= np.quantile(left, 0.9)
-    return coefficients, float(np.median(left))
+        left: Array = target - columns @ least_squares(columns[kept], target[kept])[0]
+        left -= np.median(left)
+        kept = np.abs(left) <= np.quantile(np.abs(left), 0.9)
+    return left
 
 
 def opposes(signals: Array, rows: Indices, inputs: Array) -> bool:

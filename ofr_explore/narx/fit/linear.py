@@ -16,8 +16,6 @@ COUNTS, STEPS = (0, 1, 2, 3, 4, 6, 10, 15, 24), (1, 2, 4, 8, 16, 32, 64)
 STARTS = ((1, 1), (2, 1), (4, 1), (10, 1), (2, 4), (2, 16))
 # The rows that it uses.
 SAMPLE = 3600
-# Feedback biases a free run by about the disturbance's share of the variance: 0.5% at this RMSE.
-QUIET = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,35 +146,3 @@ def neighbours(task: Task, linear: Linear) -> list[Structure]:
         partial = replace(simplest, curved="output"), replace(few, curved="inputs")
         structures += [own for own in partial if 0 < len(own.seen) < own.size]
     return [own for own in dict.fromkeys(structures) if own != linear.structure]
-
-
-def with_loop_judged(task: Task) -> Task:
-    """The task marked as quiet, if a simple model's free run shows hardly any disturbance."""
-    if not task.feedback:
-        return task
-    opened, count = replace(task, quiet=True), min(2, task.span)
-    fit = scored(opened, Orders(count, count, 1, task.delays)).fit
-    return opened if fit.mse < QUIET**2 else task
-
-
-def with_saturation(task: Task) -> Task:
-    """The task with limits on its output, if that sits at exactly its extreme again and again.
-
-    So does a plant at rest. So the inputs must move meanwhile, by a tenth of their spread, or else
-    the limits must lower a linear model's error by a tenth.
-    """
-    y = task.batch.signals[task.batch.measured, 0]
-    values, counts = np.unique(y, return_counts=True)
-    if len(values) < 30 or not task.design.saturation:  # so coarse that every value repeats
-        return task
-    for end, inner in ((0, counts[1:4]), (-1, counts[-4:-1])):
-        if counts[end] >= max(len(y) / 100, 5 * inner.max()):
-            known = task.batch.limits
-            limits = np.array([[-np.inf, np.inf]]) if known is None else known.copy()
-            limits[0, end] = values[end]
-            limited = replace(task, batch=replace(task.batch, limits=limits))
-            inputs = task.batch.signals[task.batch.signals[:, 0] == values[end], 1:]
-            moving = inputs.size and np.nanstd(inputs, axis=0).min() > 0.1
-            if moving or descend(limited, False).score < 0.9 * descend(task, False).score:
-                task = limited
-    return task

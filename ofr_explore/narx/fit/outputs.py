@@ -23,9 +23,9 @@ from ..signals import JoinedSignals
 from .band import error_table
 from .design import Design
 from .ensemble import Found
-from .linear import with_loop_judged, with_saturation
 from .published import published
 from .search import search
+from .survey import with_loop_delays, with_loop_judged, with_saturation
 from .task import SERIES_HORIZON, Task
 
 # With more outputs than this, they see each other only if the user names their lags.
@@ -86,7 +86,7 @@ def find_models(
         shortest = [int(s < p or feedback) for s in seen[1:]]
         own, y = [given[s] for s in seen], records.outputs[:, o]
         task = Task.of(signals[:, seen], y, own, shortest, feedback, n == p, design)
-        task = with_loop_judged(task)
+        task = with_loop_judged(with_loop_delays(task))
         if method == "auto":
             return [Part(found, seen) for found in search(with_saturation(task), max_terms, report)]
         linear = search(task, 0, portion(report, 0, 0))[1]

@@ -80,29 +80,34 @@ class Task:
         design: Design,
     ) -> "Task":
         """From bridged ``signals``, and the output y with its blanks. See also `dead_times`."""
-        whole, open_lags = complete_rows(signals, 0), sum(own is None for own in given)
-        delays = (1,) * len(shortest)
+        whole, delays = complete_rows(signals, 0), (1,) * len(shortest)
         if design.dead_times and None in given[1:]:
             found = zip(dead_times(signals, shortest, feedback), given[1:], strict=True)
             delays = tuple(delay if own is None else 1 for delay, own in found)
         # A short record keeps most of its rows, and has at least four for each lag.
         span = min(int(np.clip(len(whole) // 40, *SPANS)), max(10, len(whole) // 15))
         span = max(1, min(span, typical_stretch(whole) // 4, len(whole) // (4 * len(given))))
-        fixed = [lag for own in given for lag in own or ()]
-        history = max([*fixed, (max([1, *delays]) - 1 + span) * bool(open_lags)])
-        rows, d = complete_rows(signals, history), len(fixed) + open_lags
+        horizon = SERIES_HORIZON if series else int(np.clip(4 * correlation_time(y), *HORIZONS))
+        batch = Batch(signals, np.isfinite(y), None, whole, whole)
+        task = cls(batch, whole, given, delays, span, horizon, feedback, not feedback, design)
+        return task.delayed(delays)
+
+    def delayed(self, delays: tuple[int, ...]) -> "Task":
+        """The task with these dead times, on the rows that have the history for them."""
+        fixed = [lag for own in self.given for lag in own or ()]
+        open_lags = sum(own is None for own in self.given)
+        history = max([*fixed, (max([1, *delays]) - 1 + self.span) * bool(open_lags)])
+        rows, d = complete_rows(self.batch.signals, history), len(fixed) + open_lags
         if not d:
             raise ValueError("the model has no lags at all: give y_lags or u_lags at least one")
-        if (count := np.isfinite(y[rows]).sum()) < max(FOLDS, d + 2):
+        if (count := self.batch.measured[rows].sum()) < max(FOLDS, d + 2):
             raise ValueError(
                 f"too few samples: {count} have the {history} sample(s) of unbroken history "
                 f"that the lags need, and {d} regressor(s) need {max(FOLDS, d + 2)}"
             )
-        horizon = SERIES_HORIZON if series else int(np.clip(4 * correlation_time(y), *HORIZONS))
-        batch = Batch(signals, np.isfinite(y), None, rows, rows)
         # With only a few starts, a model can tune a slow mode to their noise.
-        batch = batch.over(rows, min(horizon, -(-len(rows) // FEWEST_RUNS)))
-        return cls(batch, rows, given, delays, span, horizon, feedback, not feedback, design)
+        batch = self.batch.over(rows, min(self.horizon, -(-len(rows) // FEWEST_RUNS)))
+        return replace(self, batch=batch, rows=rows, delays=delays)
 
     @cached_property
     def ladder(self) -> list[Rung]:
