@@ -31,8 +31,36 @@ def recent_past(signal: Array, n_rows: int, lags: int = 3) -> Array:
 
 def input_past(u: Array, n_rows: int) -> Array:
     """`recent_past` of an input, and part of that of its square and cube, for a curved plant."""
-    powers = [recent_past(power, n_rows, 1)[:, :4:2] for power in (u * u, u**3)]
-    return np.hstack([recent_past(u, n_rows), *powers])
+    return np.hstack([recent_past(u, n_rows), brief_past([u * u, u**3], n_rows)])
+
+
+def brief_past(signals: list[Array], n_rows: int) -> Array:
+    """Two columns of each signal's `recent_past`: its latest value, and a smoothed one."""
+    return np.hstack([recent_past(signal, n_rows, 1)[:, :4:2] for signal in signals])
+
+
+def bends(signals: Array, delays: tuple[int, ...], rows: Indices) -> bool:
+    """Whether squares, cubes or products may predict signal 0, the output, better than by chance.
+
+    The others act after their ``delays``. With too few ``rows`` to tell, they may.
+    """
+    from scipy.special import chdtri
+
+    rows, k = thinned(rows), np.arange(len(signals))
+    # A response that starts slowly is noticed late, so a dead time is shortened by a sample.
+    lags = [1, *(max(min(delay, 1), delay - 1) for delay in delays)]
+    y, *inputs = (x[np.maximum(k - lag, 0)] for x, lag in zip(signals.T, lags, strict=True))
+    straight = np.hstack([recent_past(x, len(rows), 6)[rows] for x in (y, *inputs)])
+    powers = [x**n for x in (y, *inputs) for n in (2, 3)] + [y * u for u in inputs]
+    curved = brief_past(powers, len(rows))[rows]
+    spare = len(rows) - straight.shape[1] - curved.shape[1]
+    if spare < 0.85 * len(rows):
+        return True
+    before, after = (
+        least_squares(columns, signals[rows, 0])[1].var() + 1e-20
+        for columns in (straight, np.hstack([straight, curved]))
+    )
+    return bool(spare * np.log(before / after) > chdtri(curved.shape[1], 0.02))
 
 
 def thinned(rows: Indices) -> Indices:

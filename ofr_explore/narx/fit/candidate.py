@@ -9,10 +9,11 @@ from ...core.checks import Array
 from .grow import grown
 from .refine import Fit, refine
 from .structure import Structure
-from .task import Task
+from .task import FOLDS, Task
 
 # The share of the held-out error that a Gaussian, or two regressors, must save. In a disturbed
-# loop the errors are white, so a gain is judged by its significance: LOOP_PRICE over the rows.
+# loop the errors are white, so a gain is judged by its significance: LOOP_PRICE over the rows held
+# out.
 PRICE, LOOP_PRICE = 0.002, 0.1
 # In these prices: a rung of the ladder, since a model from a lower one predicts one step better;
 RUNG = 5
@@ -24,7 +25,7 @@ SEEN = (0, 50, 250)
 
 
 def price(task: Task) -> float:
-    return PRICE if task.quiet else LOOP_PRICE / len(task.rows)
+    return PRICE if task.quiet else LOOP_PRICE * FOLDS / (task.judging_folds * len(task.rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,11 +30,6 @@ class Linear:
     def structure(self) -> Structure:
         return self.fit.network.coordinates.structure
 
-    @property
-    def leaves_only_noise(self) -> bool:
-        """Whether it explains most of the output, and the rest is white."""
-        return self.fit.mse < 0.25 and self.fit.persistence < 1.2
-
 
 def linear_fit(task: Task, structure: Structure) -> Fit:
     """The linear model of one structure: by least squares, and from there on long runs."""

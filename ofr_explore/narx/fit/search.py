@@ -9,12 +9,12 @@ from ...core.progress import Report, portion
 from .candidate import PRICE, Candidate, leader, price
 from .ensemble import Found, finished, middle, voters
 from .linear import SAMPLE, Linear, descend, linear_fit, neighbours, slowest_rate
-from .task import EXACT, FOLDS, Task
+from .task import EXACT, Task
 
 # With fewer rows than this, held-out blocks are too short to vouch for a Gaussian.
 FEWEST_ROWS = 36
-# Candidates are fitted on as many folds as it takes to hold out this many rows.
-JUDGED_ROWS = 1000
+# Errors are white if their persistence is below this.
+WHITE = 1.2
 # A model that settles can mimic an integrator within the record, but not beyond its travel. So the
 # integrator wins if the ratio of their errors, times the time constants that the record lasts, is
 # below this. It was under 2.5 for the simulated integrators, and over 5 for the slow lags.
@@ -24,6 +24,8 @@ PROMISING = 5
 # All Gaussians together must save twice the standard error of that saving, within these many
 # prices: 5 to 12%, or in a disturbed loop a χ² of 5 to 12.
 MARGINS = (25, 60)
+# Or this many times as much, if polynomials find no bend. A drift then often passes for one.
+UNCONFIRMED = 3
 
 # The candidates of one structure and cost, from the linear one to the largest.
 Path = list[Candidate]
@@ -64,7 +66,8 @@ def clearly_better(leaders: list[Candidate], reference: Candidate) -> bool:
     task, folds = reference.task, zip(*(each.misses for each in leaders), strict=True)
     gains = reference.errors - task.block_errors([middle(np.array(own)) for own in folds])
     doubt = 2 * gains.std() / np.sqrt(len(gains))
-    return bool(gains.mean() > np.clip(doubt, *np.multiply(MARGINS, price(task))))
+    margin = np.clip(doubt, *np.multiply(MARGINS, price(task)))
+    return bool(gains.mean() > (margin if task.bends else UNCONFIRMED * margin))
 
 
 def openings(
@@ -74,20 +77,32 @@ def openings(
 
     These are chosen on the lowest rung, where it is cheap, and carried up the ladder.
     """
-    count, paths = min(FOLDS, -(-JUDGED_ROWS * FOLDS // len(task.rows))), list[Path]()
+    paths = list[Path]()
     structures = [linear.structure, *(neighbours(task, linear) if most else [])]
     for i, structure in enumerate(structures):
         report(i / len(structures), "trying lags and costs")
-        start = Candidate(task, [linear_fit(task, structure)] * count, 0)
+        start = Candidate(task, [linear_fit(task, structure)] * task.judging_folds, 0)
         own = [[start.moved(rung, SAMPLE)] for rung in range(len(task.ladder))]
         if most and structure.size:
             curved = own[0][0].grown(min(task.design.first_terms, most), SAMPLE, random)
             for rung, path in enumerate(own):
                 path.append(curved := curved.moved(rung, SAMPLE) if rung else curved)
         paths += own
-        if not i and linear.leaves_only_noise and not most_exact(paths).n:
-            break
+        if not i and most and looks_straight(linear, paths):
+            most = 0
+            if linear.fit.persistence < WHITE:  # no other lags could do better
+                break
     return paths
+
+
+def looks_straight(linear: Linear, paths: list[Path]) -> bool:
+    """Whether a linear model explains most, and neither Gaussians nor polynomials add to it.
+
+    Among many more candidates, one would then win by chance.
+    """
+    task, plain = paths[0][0].task, most_exact([path[:1] for path in paths])
+    gain = plain.errors.mean() - most_exact(paths).errors.mean()
+    return linear.fit.mse < 0.25 and gain < MARGINS[0] * price(task) and not task.bends
 
 
 def most_exact(paths: list[Path]) -> Candidate:

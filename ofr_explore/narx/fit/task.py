@@ -11,12 +11,15 @@ from ...core.checks import Array, Indices
 from ...core.dynamics import Dynamics
 from ...core.lags import complete_rows, typical_stretch
 from ..delays import dead_times
+from ..regression import bends
 from .batch import FEWEST_RUNS, Batch
 from .design import Design
 from .refine import Fit
 
 # Cross-validation cuts the rows into BLOCKS in time, and each fold holds out every FOLDS-th.
 BLOCKS, FOLDS = 12, 4
+# Candidates are fitted on as many folds as it takes to hold out this many rows.
+JUDGED_ROWS = 1000
 # Chosen lags span at most a fortieth of the record beyond the dead time, within these bounds.
 SPANS = (20, 128)
 # A fitted run lasts four times the output's correlation time, within these bounds. A series
@@ -145,6 +148,16 @@ class Task:
     def folds(self) -> Indices:
         """The fold that holds each sample out, shape (T,). The first fold lacks neither end."""
         return (self.blocks + 2) % FOLDS
+
+    @cached_property
+    def bends(self) -> bool:
+        """Whether a flexible regression finds signs of a curved plant."""
+        return bends(self.batch.signals, self.delays, self.rows[self.batch.measured[self.rows]])
+
+    @property
+    def judging_folds(self) -> int:
+        """On how many of the folds candidates are compared."""
+        return min(FOLDS, -(-JUDGED_ROWS * FOLDS // len(self.rows)))
 
     @cached_property
     def tests(self) -> list[Batch]:
