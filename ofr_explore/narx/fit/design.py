@@ -31,9 +31,11 @@ class Design:
     wide_windows: bool = True
     integrators: bool = True
     saturation: bool = True
-    # Whether to try Gaussians that see only the output or only the inputs, and 20 lags of an input.
+    # Whether to try Gaussians that see only the output or only the inputs; 20 lags of an input;
+    # and windows that widen with their age.
     few_seen: bool = True
     long_inputs: bool = True
+    widening: bool = True
 
     # Added to the variance of each principal component of the regressors before it is whitened:
     # this number over the rows for each regressor, since only many can use the small components.

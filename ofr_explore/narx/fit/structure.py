@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,12 @@ Window = tuple[int, ...]
 def windows(first: int, count: int, step: int = 1) -> tuple[Window, ...]:
     """``count`` windows of ``step`` lags each, side by side from lag ``first`` on."""
     return tuple(tuple(range(first + i * step, first + (i + 1) * step)) for i in range(count))
+
+
+def widening(first: int, count: int, reach: int) -> tuple[Window, ...]:
+    """Up to ``count`` ever wider windows, which span ``reach`` lags from lag ``first`` on."""
+    edges = first + np.unique(np.r_[0, np.geomspace(1, reach, count).round().astype(int)])
+    return tuple(tuple(range(*pair)) for pair in pairwise(edges))
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,8 @@ class Structure:
 @dataclass(frozen=True)
 class Orders:
     """A structure in a few numbers: ``na`` windows of the output and ``nb`` of each input, all
-    ``step`` lags wide. An input's windows start at its entry in ``delays``.
+    ``step`` lags wide. An input's windows start at its entry in ``delays``. With a ``reach``, they
+    widen instead, until they span so many lags of the output and of an input.
     """
 
     na: int
@@ -83,13 +91,15 @@ class Orders:
     step: int
     delays: tuple[int, ...]
     integrating: bool = False
+    reach: tuple[int, int] | None = None
 
     def structure(self, given: Sequence[Sequence[int] | None]) -> Structure:
         """The windows, where ``given`` holds for each signal the user's own lags, or None."""
+        placed = widening if self.reach else windows
+        y_size, u_size = self.reach or (self.step, self.step)
         # A direct term, at lag 0, comes on top of the others.
-        chosen = [windows(1, self.na, self.step)] + [
-            windows(0, delay == 0) + windows(max(delay, 1), self.nb, self.step)
-            for delay in self.delays
+        chosen = [placed(1, self.na, y_size)] + [
+            windows(0, delay == 0) + placed(max(delay, 1), self.nb, u_size) for delay in self.delays
         ]
         each = tuple(
             own if lags is None else tuple((lag,) for lag in lags)

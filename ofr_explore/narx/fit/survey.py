@@ -14,6 +14,8 @@ from .task import Task
 QUIET = 0.07
 # The χ² by which a dead time within a loop must beat none.
 CLEAR = 12
+# A shorter one is within the reach of ordinary lags, and is often just a lag of higher order.
+SHORTEST = 5
 
 
 def with_loop_delays(task: Task) -> Task:
@@ -44,7 +46,8 @@ def loop_delay(task: Task, i: int) -> int:
     step = best // 2 + 1
     while step := step // 2:
         best = min(max(best - step, 1), best, min(best + step, longest), key=misfit)
-    return best if (misfit(1)[0] - misfit(best)[0]) * misfit(best)[1] > CLEAR else 1
+    evidence = (misfit(1)[0] - misfit(best)[0]) * misfit(best)[1]
+    return best if best >= SHORTEST and evidence > CLEAR else 1
 
 
 def with_loop_judged(task: Task) -> Task:
