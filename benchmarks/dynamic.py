@@ -30,6 +30,7 @@ SHORT = (
     "coupled drives 2",
 )
 MIXED = ("hardening spring", "disturbed spring", "slow resonance", "slow oven", "servo", *SHORT)
+WIDENING = ("two speeds", "slow dead-zone gauge", "overflowing tanks")
 # Each part of the method, the changes to the design that take it away, and the problems it is for.
 ABLATIONS = {
     "dead times": ({"dead_times": False}, ["dead time 120"]),
@@ -38,6 +39,7 @@ ABLATIONS = {
     "saturation": ({"saturation": False}, ["cascaded tanks, V"]),
     "Gaussians of few signals": ({"few_seen": False}, ["servo", "slow oven", "curved level"]),
     "20 lags of the input": ({"long_inputs": False}, ["rectified output", "belt"]),
+    "widening windows": ({"widening": False}, WIDENING),
     "turned axes": ({"turns": 0, "turn": 1e-6}, SHORT),
     "the ensemble": ({"leaders": 0}, SHORT),
     "its Gaussian process": ({"process_rows": 0}, SHORT),

@@ -81,6 +81,13 @@ def development():
     def filling(u):
         return lagging(np.tanh(3 * u) + 0.3 * u * u - 0.1, 5, 0.7).cumsum()
 
+    def column(u):
+        return lagging(lagging(np.tanh(2 * u[:, 0]), 5, 0.96), 0, 0.9) - resonance(u[:, 1], 30, 0.4)
+
+    def gauge(u):
+        level = lagging(lagging(u, 1, 0.95), 0, 0.9)
+        return level - level.clip(-0.2, 0.2)
+
     return {
         "liquid level": bundled(datasets.simulated_liquid_level),
         "diesel engine": bundled(datasets.simulated_engine),
@@ -106,6 +113,8 @@ def development():
         "curved level": moved(simulated(filling, 1200, 30, 0.003), 4),
         "four time constants": simulated(lambda u: lagging(u, 2, 0.995), 800, 100, 0.05),
         "linear, drifting": drifting(simulated(lambda u: lagging(u, 2, 0.9), 600, 30, 0.02), 0.3),
+        "two speeds": simulated(column, 2500, 60, 0.03, inputs=2),
+        "slow dead-zone gauge": simulated(gauge, 2500, 60, 0.03),
         "wild samples": spoilt(simulated(lambda u: lagging(u**3), 800, 15, 0.05), [-500, 2, 0.5]),
     }
 

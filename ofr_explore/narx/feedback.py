@@ -26,8 +26,8 @@ SIGNIFICANT = 43
 # else moves it; over STRONG, noise in its sensor could be the cause; and over MATERIAL the output
 # hardly matters.
 EXACT, STRONG, MATERIAL = 0.05, 0.6, 0.98
-# A residual of this many medians, nearly seven standard deviations, is a jump.
-JUMP = 10
+# A jump is this many times the ninth decile of the residuals, which a bend's tail does not reach.
+JUMP = 20
 
 
 class ExperimentWarning(UserWarning):
@@ -141,21 +141,26 @@ def follows(signals: Array, rows: Indices) -> tuple[float, bool] | None:
             clearly = usual * MATERIAL * np.exp(-1.5 * SIGNIFICANT / moving.sum())
             closed |= given_past < clearly or (lively and given_present < clearly * present)
             if given_present < STRONG * usual:
-                setpoint = input_jumps(misses[0], misses[2])
+                setpoint = set_point_jumps(misses[0], misses[2])
         closed = closed and opposes(signals, rows, inputs) if setpoint is None else setpoint
     return (present, identifiable) if closed else None
 
 
-def input_jumps(moves: Array, left: Array) -> bool | None:
-    """Whether it is the input that jumps where a law between it and the output breaks.
+def set_point_jumps(moves: Array, left: Array) -> bool | None:
+    """Whether a set point changed where a law between input and output breaks; None if unclear.
 
-    It does at a change of set point. A load on a plant with a direct effect moves only the output.
-    ``left`` is what the law leaves of the input's ``moves``. None if no jump is clear enough.
+    ``left`` is what the law leaves of the input's ``moves``. A set point moves the input by all of
+    that, and a load on a plant with a direct effect by none of it. Where such a plant merely bends,
+    the input moves by far more.
     """
-    jumps = np.abs(left) > JUMP * np.median(np.abs(left)) + 1e-8
-    size = left[jumps] @ left[jumps]
-    lead = moves[jumps] @ left[jumps] - size / 2
-    return bool(lead > 0) if abs(lead) > np.sqrt(size) * moves[~jumps].std() else None
+    jumps = np.abs(left) > JUMP * np.quantile(np.abs(left), 0.9) + 1e-8
+    size, usual = np.linalg.norm(left[jumps]), moves[~jumps].std()
+    if size <= usual:
+        return None
+    share, doubt = moves[jumps] @ left[jumps] / size**2, usual / size
+    if abs(share - 1) < 0.1 + 2.5 * doubt:
+        return True
+    return False if share < 0.5 else None
 
 
 def resolution(signal: Array) -> float:

@@ -60,6 +60,32 @@ def test_a_dead_time_is_found_within_a_loop(rng):
     assert channel.gain == pytest.approx(1, abs=0.1)
 
 
+def test_two_small_changes_of_set_point_mostly_show_a_dead_time(rng):
+    wanted = np.repeat([0, 2, 0.5], 500)
+    logs = [loop(rng, wanted, p=0.2, i=0.015, delay=25) for _ in range(5)]
+    found = [NARX(max_terms=0).fit(*log).channels()[0].dead_time for log in logs]
+    assert np.median(found) == pytest.approx(25, abs=4)
+
+
+@pytest.mark.parametrize("gain", [1.0, -1.0])
+def test_one_change_of_set_point_shows_a_loop_whose_plant_a_drift_hides(rng, gain):
+    drift = lagging(rng.normal(0, 40, 1000), 0, 0.98)
+    u, y = loop(rng, np.repeat([0, 5], 500) - drift, gain, p=0.3, i=0.0, delay=30)
+    assert find_feedback(u, y + drift) == (Feedback("u", "y", identifiable=True),)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_direct_effect_and_steps_in_the_load_make_no_loop(rng, sign):
+    u, load = lagging(rng.normal(size=1500), 0, 0.9), np.repeat([0, 1, -0.5, 0.5, 0], 300)
+    assert not find_feedback(u, rng.normal(lagging(sign * u + load, 0, 0.5), 0.005))
+
+
+@pytest.mark.parametrize("curve", [np.tanh, np.exp, lambda u: u + 0.4 * u * u])
+def test_a_curved_direct_effect_makes_no_loop(rng, curve):
+    u = lagging(rng.normal(0, 2, 1500), 0, 0.8)
+    assert not find_feedback(u, rng.normal(lagging(curve(u), 0, 0.5), 0.002))
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_direct_effect_and_a_noisy_input_sensor_make_no_loop(rng, sign):
     u = held(rng, 2000, 15)

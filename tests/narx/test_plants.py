@@ -13,6 +13,8 @@ from ofr_explore.narx import (
     find_wild_samples,
 )
 from ofr_explore.narx.bands import ErrorTable
+from ofr_explore.narx.fit.structure import widening
+from ofr_explore.narx.regression import bends
 
 pytestmark = pytest.mark.filterwarnings("ignore::ofr_explore.narx.SimulationWarning")
 
@@ -196,3 +198,19 @@ def test_the_responses_say_where_there_were_data(rng):
     figure = plant.validate(u, lagging(u)).figure()
     labels = [label for ax in figure.axes for label in ax.get_legend_handles_labels()[1]]
     assert {"no data at this level", "95% band"} <= set(labels)
+
+
+def test_widening_windows_cover_their_reach_once_and_never_narrow():
+    windows = widening(first=4, count=7, reach=100)
+    assert [lag for window in windows for lag in window] == list(range(4, 104))
+    widths = [len(window) for window in windows]
+    assert widths[0] == 1 and widths == sorted(widths)
+
+
+@pytest.mark.parametrize(
+    ("curve", "found"), [(lambda u: u, False), (np.tanh, True), (lambda u: u + 0.2 * u * u, True)]
+)
+def test_polynomials_tell_a_bend_from_a_drift(rng, curve, found):
+    u = 2 * held(rng, 1500, 20)
+    y = lagging(curve(u), 6) + lagging(rng.normal(0, 0.5, 1500), 0, 0.98)
+    assert bends(np.column_stack([y, u]), (6,), np.arange(20, 1500)) == found
