@@ -1,6 +1,7 @@
 """`NARX()` with no settings: its free-run error beside a linear model's, and its speed.
 
-``python -m benchmarks.dynamic FOLDER`` prints the ablation, with the records from that folder.
+``python -m benchmarks.dynamic FOLDER`` prints the ablation, with the records from that folder,
+and how much the fit's random candidates move the two least certain scores.
 """
 
 import sys
@@ -126,6 +127,13 @@ def ablation_rows(data):
         yield part, "; ".join(names), f"{mean:.3g}", f"{max(ratios):.3g}"
 
 
+def chance_rows(data):
+    for name in ("cascaded tanks, V", "EMPS, mm"):
+        record, init, unit = published(data)[name]
+        errors = [unit * identify(record, init, Design(seed=seed))[0] for seed in range(8)]
+        yield name, *(f"{error:.3g}" for error in np.quantile(errors, [0, 0.5, 1]))
+
+
 def simulation_rows(samples):
     """Both models have n terms in two lags of each signal; SysIdentPy's are polynomial."""
     from sysidentpy.basis_function import Polynomial
@@ -160,3 +168,4 @@ def main(data, quick):
 
 if __name__ == "__main__":
     table(("without", "on", "RMSE ratio", "worst"), ablation_rows(Path(sys.argv[1])))
+    table(("over eight seeds", "best", "median", "worst"), chance_rows(Path(sys.argv[1])))

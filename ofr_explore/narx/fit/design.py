@@ -54,3 +54,5 @@ class Design:
     turn: float = 0.5
     # Levenberg-Marquardt iterations after Gaussians are added.
     iterations: int = 8
+    # Of the random candidates. It is fixed, so that a record always gives the same model.
+    seed: int = 0

@@ -33,7 +33,7 @@ Path = list[Candidate]
 
 def search(task: Task, max_terms: int | None, report: Report) -> tuple[Found, Found]:
     """The model of one output, and its linear reference."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(task.design.seed)
     report(0.0, "fitting linear models")
     linear, most = descend(task, False), len(task.rows) if max_terms is None else max_terms
     if len(task.rows) < FEWEST_ROWS or linear.score < 2 * EXACT:
