@@ -4,6 +4,7 @@ The modules, in the order of a fit:
 
     outputs                    the entry point, which joins the outputs' models
     task, batch                an output's rows, its costs and folds, and runs over them
+    survey                     its loop's dead times and disturbance, and its limits
     linear, structure          the best linear model, and the lags that it suggests
     search, candidate          more and more Gaussians, judged on held-out blocks, with the help of
       network, cost, refine      the parameters, their errors, and moving all of them together

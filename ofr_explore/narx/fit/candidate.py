@@ -11,9 +11,8 @@ from .refine import Fit, refine
 from .structure import Structure
 from .task import FOLDS, Task
 
-# The share of the held-out error that a Gaussian, or two regressors, must save. In a disturbed
-# loop the errors are white, so a gain is judged by its significance: LOOP_PRICE over the rows held
-# out.
+# The share of the held-out error that a Gaussian, or two regressors, must save. In a disturbed loop
+# the errors are white, so a gain is judged by its significance: LOOP_PRICE over the judged rows.
 PRICE, LOOP_PRICE = 0.002, 0.1
 # In these prices: a rung of the ladder, since a model from a lower one predicts one step better;
 RUNG = 5

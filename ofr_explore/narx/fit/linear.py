@@ -133,7 +133,7 @@ def neighbours(task: Task, linear: Linear) -> list[Structure]:
     # Behind a curved sensor the output hides the plant's state, which the input's past still has.
     if len(task.delays) == 1 and task.span > most and task.design.long_inputs:
         options.append(replace(earlier, na=6, nb=min(20, task.span), step=1))
-    # So it has in a slow plant, or one whose inputs act at different speeds, but from further back.
+    # A slow plant, or one whose inputs act at different speeds, needs that past from further back.
     if task.delays and not orders.integrating and task.design.widening:
         options.append(replace(early, na=5, nb=7, step=1, reach=(min(16, task.span), task.span)))
     structures = [own.structure(task.given) for own in options if own.na * own.step <= task.span]

@@ -33,7 +33,8 @@ def with_loop_delays(task: Task) -> Task:
 
 def loop_delay(task: Task, i: int) -> int:
     """The dead time of input ``i`` at which a second-order lag predicts best."""
-    longest = longest_dead_time(task.batch.signals)
+    if (longest := longest_dead_time(task.batch.signals)) < SHORTEST:
+        return 1
     shared = task.delayed((longest,) * len(task.delays))
 
     @cache
